@@ -1,0 +1,129 @@
+"""The exact value of each move with the stock face down: find the live rows, then value them."""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve import memory
+from golfsolve.engines.deals import Ranks, accepted_ranks, neighbours
+from golfsolve.engines.lattice import Stocks, Tableaus
+from golfsolve.kernels.encoding import (
+    HIDDEN_GAME,
+    LANE_CARDS,
+    MAX_ROWS,
+    VECTOR_BYTES,
+    aligned,
+)
+from golfsolve.kernels.expectimax import evaluate, measure_queues
+from golfsolve.kernels.liveness import mark_live_rows
+from golfsolve.variants import Goal, Variant
+
+_SLICE = 1024  # states between heartbeats: a tenth of a second at the very most
+_WORKING_SETS = 4  # see `mark_live_rows`
+_TABLE_BYTES = 16 << 20  # all that does not grow with the stock
+
+
+class MoveValues(NamedTuple):
+    """Chances to win, or expected scores. Only those of legal moves mean anything."""
+
+    plays: list[float]  # by column
+    draw: float  # with an empty stock, the value of stopping
+
+
+def value_moves(
+    ranks: Ranks, variant: Variant, goal: Goal, heartbeat: Callable[[float], None]
+) -> MoveValues:
+    """`heartbeat` hears the share of the work that is done, and may raise to stop it."""
+    return _Expectimax(ranks, variant, goal, heartbeat).run()
+
+
+class _Expectimax:
+    def __init__(
+        self, ranks: Ranks, variant: Variant, goal: Goal, heartbeat: Callable[[float], None]
+    ) -> None:
+        self._goal, self._heartbeat, self._done = goal, heartbeat, 0.0
+        accepts = accepted_ranks(variant)
+        stock = ranks.stock.tolist()
+        if goal == "win":
+            # A card that accepts nothing in the tableau only makes the player draw again.
+            in_tableau = sum(1 << rank for rank in set(ranks.tableau.ravel().tolist()))
+            stock = [rank for rank in stock if accepts[rank] & in_tableau]
+        self._tableaus, self._stocks = tableaus, stocks = Tableaus(ranks.tableau), Stocks(stock)
+
+        self._games = aligned((1,), HIDDEN_GAME)
+        self._games.view(np.uint8)[:] = 0
+        self._game = game = self._games[0]
+        game["accepts"], game["neighbours"] = accepts, neighbours(variant)
+        game["waste"], game["columns"] = ranks.waste, len(ranks.tableau)
+        game["column_strides"], game["lane_ranks"] = tableaus.strides, stocks.lane_ranks
+        game["digits"] = digits = len(stocks.strides)
+        game["digit_ranks"][:digits] = stocks.digit_ranks
+        game["digit_strides"][:digits] = stocks.strides
+        game["padded_rows"] = stocks.padded_rows
+        one_fewer = np.subtract.outer(np.arange(stocks.rows), stocks.strides)
+        game["row_without"][: stocks.rows, :digits] = np.where(stocks.counts, one_fewer, MAX_ROWS)
+
+    def run(self) -> MoveValues:
+        game, padded_rows = self._game, self._stocks.padded_rows
+        fixed_bytes = _TABLE_BYTES + len(self._tableaus) * padded_rows // 8
+
+        ring_edges = _WORKING_SETS + np.cumsum([0, *(game["column_strides"] + 1)])
+        game["ring_starts"] = ring_edges[:-1]
+        set_words = int(ring_edges[-1] + 1) * padded_rows
+        with memory.reserved(fixed_bytes + 2 * set_words, self._beat):
+            live = self._find_live_rows(set_words)
+
+        measure_queues(self._games, self._tableaus.tops, live)
+        # Room for a skipped end, and for writing a state while the queue is at its peak.
+        game["queue_starts"] = np.cumsum([1, *(game["queue_peaks"] + 2 * padded_rows + 2)])
+        game["reading"] = game["writing"] = game["queue_starts"][:-1]
+        queue_rows = int(game["queue_starts"][-1])
+        with memory.reserved(fixed_bytes + VECTOR_BYTES * queue_rows, self._beat):
+            return self._value_live_rows(live, queue_rows)
+
+    def _beat(self) -> None:
+        self._heartbeat(self._done)
+
+    def _slices(self, share: float) -> Iterator[tuple[int, int]]:
+        """Ranges of all the states, for a stage that is this share of the work."""
+        states = len(self._tableaus)
+        for first in range(0, states, _SLICE):
+            end = min(first + _SLICE, states)
+            self._beat()
+            yield first, end
+            self._done += share * (end - first) / states
+
+    def _find_live_rows(self, set_words: int) -> NDArray[np.uint32]:
+        tableaus, stocks = self._tableaus, self._stocks
+        real_rows = np.packbits(np.arange(stocks.padded_rows) < stocks.rows, bitorder="little")
+        live = np.tile(real_rows.view("<u4").astype(np.uint32), (len(tableaus), 1))
+        alive = np.ones(len(tableaus), np.bool_)
+        sets = aligned((set_words,), np.uint16)
+        # Lost positions still have a score, so only a win lets us look backward too.
+        for backward in (False, True) if self._goal == "win" else (False,):
+            cards = (tableaus.tops, tableaus.lasts) if backward else (tableaus.lasts, tableaus.tops)
+            masks = stocks.draw_masks(backward)
+            for steps in self._slices(0.1):
+                mark_live_rows(self._games, *cards, masks, sets, live, alive, backward, *steps)
+        return live
+
+    def _value_live_rows(self, live: NDArray[np.uint32], queue_rows: int) -> MoveValues:
+        tableaus, stocks, game = self._tableaus, self._stocks, self._game
+        # The kernel wants more to be better and nothing negative: for a score, the strokes saved.
+        cards, orders = int(tableaus.cards_left[-1]), stocks.orders()
+        for_score = self._goal == "score"
+        cleared = (orders * (cards + stocks.sizes() if for_score else 1)).astype(np.float32)
+        stopped = ((cards - tableaus.cards_left) * for_score).astype(np.float32)
+
+        queues = aligned((queue_rows, 1 << LANE_CARDS), np.float32)
+        queues[0] = 0
+        tables = (self._games, tableaus.tops, tableaus.lasts, live, cleared, stopped, queues)
+        for states in self._slices(1 - self._done):
+            evaluate(*tables, *states)
+
+        totals = np.vstack([game["last_plays"], game["last_draw"]])[:, stocks.full_lane]
+        means = totals.astype(np.float64) / orders[-1, stocks.full_lane]
+        *plays, draw = (cards - means if for_score else np.minimum(means, 1)).tolist()
+        return MoveValues(plays, draw)
