@@ -1,8 +1,21 @@
 """The two ways a request can fail, and how users' text is quoted in the message."""
 
+import operator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
 
 class InputError(ValueError):
     """The request or a file is wrong. The message names the cause."""
+
+
+class LineError(InputError):
+    """A mistake in some text, on a line if that is known."""
+
+    def __init__(self, cause: str, line: int | None = None) -> None:
+        super().__init__(f"line {line}: {cause}" if line else cause)
+        self.cause, self.line = cause, line
 
 
 class RunError(RuntimeError):
@@ -20,12 +33,29 @@ def quoted(text: object, limit: int = 40) -> str:
     return f"'{printable(whole[:limit])}{'...' if len(whole) > limit else ''}'"
 
 
-def located(cause: str, file: str | None = None, line: int | None = None) -> InputError:
-    """An error that says where its cause is, as far as that is known."""
-    place = [printable(file)] if file else []
-    if line:
-        place.append(f"line {line}")
-    return InputError(f"{', '.join(place)}: {cause}" if place else cause)
+def located(cause: str, file: str, line: int | None = None) -> InputError:
+    """An error that says which file its cause is in."""
+    return InputError(f"{printable(file)}{f', line {line}' if line else ''}: {cause}")
+
+
+@contextmanager
+def in_file(file: str) -> Iterator[None]:
+    """Put the file's name to whatever goes wrong in reading it."""
+    try:
+        yield
+    except LineError as error:
+        raise located(error.cause, file, error.line) from None
+    except InputError as error:
+        raise located(str(error), file) from None
+    except OSError as error:
+        raise located(f"cannot read it: {error.strerror}", file) from None
+
+
+def whole_number(value: Any, what: str) -> int:
+    """A Python or NumPy integer as a plain one."""
+    if isinstance(value, bool) or not hasattr(value, "__index__"):
+        raise InputError(f"{what} is a whole number, not a {type(value).__name__}")
+    return operator.index(value)
 
 
 def counted(number: int, noun: str) -> str:

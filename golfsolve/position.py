@@ -47,9 +47,9 @@ class Position:
         variant: str | Variant,
         hidden_stock: bool = False,
         *,
-        rows: bool | None = None,
+        rows: bool = False,
     ) -> Position:
-        """Read board text or JSON. `rows` says whether a line is a row, where that is in doubt."""
+        """Read board text or JSON. `rows` says that each line is a row, not a column."""
         from golfsolve.boards import read_board
 
         return read_board(text, find_variant(variant), hidden_stock=hidden_stock, rows=rows)[0]

@@ -4,7 +4,6 @@ These are the plain shuffles, for one deal of any size with no Numba to load. Ba
 compiled twins in `kernels.shuffle`, and the tests hold the two equal.
 """
 
-import operator
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,7 +11,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from golfsolve.cards import DECK, RANKS, Card
-from golfsolve.errors import InputError, quoted
+from golfsolve.errors import InputError, quoted, whole_number
 from golfsolve.position import Position
 from golfsolve.variants import Variant
 
@@ -40,9 +39,7 @@ class Shuffle:
 
     def check_seed(self, seed: Any, in_batch: bool = False) -> int:
         """The seed as a plain integer, if this shuffle has it."""
-        if isinstance(seed, bool) or not hasattr(seed, "__index__"):
-            raise InputError(f"a seed is a whole number, not {quoted(seed)}")
-        number = operator.index(seed)
+        number = whole_number(seed, "a seed")
         if not self.first <= number <= self.last:
             shown = f" {number}" if number.bit_length() < 128 else ""
             raise InputError(
@@ -55,11 +52,23 @@ class Shuffle:
             )
         return number
 
+    def batch_seeds(self, start: int | None, count: int) -> range:
+        first = self.check_seed(self.first if start is None else start, in_batch=True)
+        last = min(self.last, LAST_BATCH_SEED)
+        if first + count - 1 > last:
+            power = f"2^{last.bit_length()} - 1"
+            raise InputError(
+                f"the count is too large: a {self.name} batch stops at seed {last} ({power})"
+            )
+        return range(first, first + count)
+
     def fresh_deck(self, variant: Variant, twister: bool) -> list[Card]:
         """The cards before shuffling."""
         if self.name == "politaire":
             return [card for card in DECK * variant.decks if card != variant.first_waste]
-        return list(_SUIT_BY_SUIT * variant.decks if twister or variant.decks > 1 else _RANK_BY_RANK)
+        return list(
+            _SUIT_BY_SUIT * variant.decks if twister or variant.decks > 1 else _RANK_BY_RANK
+        )
 
     def sets_ace_aside(self, variant: Variant) -> bool:
         """Whether the Ace of Spades leaves the shuffled deck and comes last."""

@@ -15,6 +15,7 @@ PEAK_ROWS = (3, 6, 9, 10)
 # For each TriPeaks place, from 0, the first of the two neighbours that overlap it.
 _FIRST_COVER = (3, 5, 7, 9, 10, 12, 13, 15, 16, *range(18, 27))
 
+HOLES, PAR = 9, 5  # a round, and par for one hole
 DEFAULT_BUDGET = 200_000_000
 
 

@@ -62,8 +62,11 @@ class _Expectimax:
         game["digit_ranks"][:digits] = stocks.digit_ranks
         game["digit_strides"][:digits] = stocks.strides
         game["padded_rows"] = stocks.padded_rows
-        one_fewer = np.subtract.outer(np.arange(stocks.rows), stocks.strides)
-        game["row_without"][: stocks.rows, :digits] = np.where(stocks.counts, one_fewer, MAX_ROWS)
+        game["row_with"][: stocks.rows, :digits] = np.where(
+            stocks.counts < stocks.counts[-1],
+            np.add.outer(np.arange(stocks.rows), stocks.strides),
+            MAX_ROWS + np.arange(digits),
+        )
 
     def run(self) -> MoveValues:
         game, padded_rows = self._game, self._stocks.padded_rows

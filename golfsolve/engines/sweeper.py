@@ -1,5 +1,7 @@
 """Opening deals of seven-column Golf go through the sweep kernel."""
 
+from collections.abc import Callable
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -19,11 +21,12 @@ from golfsolve.kernels.sweep import (
 from golfsolve.variants import Variant
 
 
-def best_scores(deals: Deals, variant: Variant) -> NDArray[np.int64]:
+def best_scores(deals: Deals, variant: Variant, heartbeat: Callable[[], None]) -> NDArray[np.int64]:
     """The proven best score of each deal."""
     workspace = aligned((1,), SWEEP)
     scores = np.empty(len(deals), np.int64)
     for first in range(0, len(deals), LANES):
+        heartbeat()
         # Spare lanes repeat the last deal.
         lanes = np.minimum(np.arange(first, first + LANES), len(deals) - 1)
         _load(workspace[0], deals, lanes, variant)

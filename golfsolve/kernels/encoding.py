@@ -97,6 +97,7 @@ PAUSED, EXHAUSTED, REACHED, CROWDED, INCONCLUSIVE = range(5)
 # The stock face down: see `engines.lattice`.
 LANE_CARDS = 4
 ROWS_PER_WORD = 32
+BLOCK_ROWS = 32
 MAX_ROWS = 3**4 * 2**5  # 17 cards of all 13 ranks, with four of the single ones in lanes
 _GOLF_COLUMNS = 7
 NO_PLAY, DRAWING = _GOLF_COLUMNS, _GOLF_COLUMNS + 1  # the planes after those of the columns
@@ -104,8 +105,8 @@ NO_PLAY, DRAWING = _GOLF_COLUMNS, _GOLF_COLUMNS + 1  # the planes after those of
 _LANES = 2**LANE_CARDS
 HIDDEN_GAME = np.dtype(
     [
-        ("values", "f4", (MAX_ROWS + 1, DRAWING + 1, _LANES)),  # of one state, by slot and plane
-        ("stopping", "f4", (2, _LANES)),  # what having no stock adds to row 0, and to the others
+        ("draw_sums", "f4", (MAX_ROWS + RANK_COUNT, _LANES)),  # of one state, by row
+        ("block", "f4", (DRAWING + 1, BLOCK_ROWS + 1, _LANES)),  # by plane; + 1 staggers them
         ("last_plays", "f4", (_GOLF_COLUMNS, _LANES)),
         ("last_draw", "f4", _LANES),
         # The rules and the position
@@ -119,7 +120,7 @@ HIDDEN_GAME = np.dtype(
         ("digit_ranks", "i8", RANK_COUNT),
         ("digit_strides", "i8", RANK_COUNT),
         ("padded_rows", "i8"),
-        ("row_without", "u2", (MAX_ROWS, _RANKS)),  # by digit; MAX_ROWS if there is no such card
+        ("row_with", "u2", (MAX_ROWS, _RANKS)),  # one more of a digit, or else a spare row
         # Working space
         ("ring_starts", "i8", _GOLF_COLUMNS),
         ("arrivals", "i8", _GOLF_COLUMNS),
@@ -129,8 +130,8 @@ HIDDEN_GAME = np.dtype(
         ("writing", "i8", _GOLF_COLUMNS),
         ("rank_planes", "i8", _RANKS),
         ("digit_planes", "i8", (RANK_COUNT, 2)),
-        ("slot_rows", "u2", MAX_ROWS + 4),
-        ("row_slots", "u2", MAX_ROWS + 4),
+        ("twin_planes", "i8", _GOLF_COLUMNS),
+        ("rows", "u2", MAX_ROWS),
     ]
 )
 

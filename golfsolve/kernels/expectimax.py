@@ -14,7 +14,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.kernels.encoding import DRAWING, LANE_CARDS, NO_CARD, NO_PLAY, ROWS_PER_WORD
+from golfsolve.kernels.encoding import (
+    BLOCK_ROWS,
+    DRAWING,
+    LANE_CARDS,
+    NO_CARD,
+    NO_PLAY,
+    ROWS_PER_WORD,
+)
 from golfsolve.kernels.jit import helper, kernel
 from golfsolve.kernels.vectors import (
     Vector,
@@ -22,13 +29,17 @@ from golfsolve.kernels.vectors import (
     load,
     lowest_bit,
     maximum,
+    prefetch,
     store,
     without_bit,
 )
 
+_FIRST_LONG_QUEUE = 3  # the queues of earlier columns stay in the cache
+
 Floats = NDArray[np.float32]
 Live = NDArray[np.uint32]
 Ranks = NDArray[np.uint8]
+Rows = NDArray[np.uint16]
 
 
 @kernel
@@ -50,8 +61,8 @@ def measure_queues(games: NDArray[np.void], tops: Ranks, live: Live) -> None:
 
 
 @helper
-def _is_live(live: Live, state: int, row: int) -> int:
-    return np.int64(live[state, row >> 5] >> (row & 31) & 1)  # type: ignore[return-value]
+def _is_live(bits: Live, row: int) -> int:
+    return np.int64(bits[row >> 5] >> (row & 31) & 1)
 
 
 @helper
@@ -62,93 +73,91 @@ def _wrapped(game: Any, column: int, place: int) -> int:
 
 
 @helper
-def _list_rows(game: Any, live: Live, state: int) -> int:
-    """Number the state's live rows from 1. Other rows keep slot 0, which holds zeros."""
-    count = 0
-    for word in range(live.shape[1]):
-        bits = np.int64(live[state, word])
-        while bits:
-            count += 1
-            game.slot_rows[count] = row = word * ROWS_PER_WORD + lowest_bit(bits)
-            game.row_slots[row] = count
-            bits &= bits - 1
-    return count
-
-
-@helper
-def _receive(game: Any, tops: Ranks, live: Live, queues: Floats, state: int, slots: int) -> None:
-    """Put the best play of each exposed rank in a plane of `values`."""
-    for rank in range(NO_CARD + 1):
-        game.rank_planes[rank] = NO_PLAY
-    for column in range(game.columns):
-        rank = tops[state, column]
-        if rank == NO_CARD:
-            continue
-        rival, game.rank_planes[rank] = game.rank_planes[rank], column
-        sender = state - game.column_strides[column]
-        place, read = _wrapped(game, column, game.reading[column]), 0
-        for slot in range(1, slots + 1):
-            sent = _is_live(live, sender, game.slot_rows[slot])
-            read = place * sent  # row 0 of the queues holds zeros
-            best = maximum(load(queues, read), load(game.values, (slot, rival)))
-            store(game.values, (slot, column), best)
-            place += sent
-        game.reading[column] = place
-        store(game.last_plays, column, load(queues, read))
-
-
-@helper
 def _planes_on(game: Any, waste: int) -> tuple[int, int]:
     """The planes of the two ranks that can go on a waste card."""
     return game.rank_planes[game.neighbours[0, waste]], game.rank_planes[game.neighbours[1, waste]]
 
 
 @helper
-def _best_play(game: Any, slot: int, planes: tuple[int, int]) -> Vector:
-    return maximum(load(game.values, (slot, planes[0])), load(game.values, (slot, planes[1])))
+def _best_play(game: Any, planes: Any, slot: int) -> Vector:
+    return maximum(load(game.block, (planes[0], slot)), load(game.block, (planes[1], slot)))
 
 
 @helper
-def _value_draws(game: Any, slots: int) -> None:
-    """Fill the DRAWING plane, smaller stocks first."""
+def _begin_state(game: Any, tops: Ranks, live: Live, state: int) -> int:
+    """List and count the live rows, and give each exposed rank the plane of its last column."""
+    for rank in range(NO_CARD + 1):
+        game.rank_planes[rank] = NO_PLAY
+    for column in range(game.columns):
+        game.reading[column] = _wrapped(game, column, game.reading[column])
+        game.writing[column] = _wrapped(game, column, game.writing[column])
+        rank = tops[state, column]
+        if rank != NO_CARD:
+            game.twin_planes[column], game.rank_planes[rank] = game.rank_planes[rank], column
     for digit in range(game.digits):
-        game.digit_planes[digit, 0], game.digit_planes[digit, 1] = _planes_on(
-            game, game.digit_ranks[digit]
-        )
+        below, above = _planes_on(game, game.digit_ranks[digit])
+        game.digit_planes[digit, 0], game.digit_planes[digit, 1] = below, above
+    count = 0
+    for word in range(live.shape[1]):
+        bits = np.int64(live[state, word])
+        while bits:
+            game.rows[count] = row = word * ROWS_PER_WORD + lowest_bit(bits)
+            store(game.draw_sums, row, 0)
+            count += 1
+            bits &= bits - 1
+    return count
+
+
+@helper
+def _receive(game: Any, column: int, sent: Live, queues: Floats, rows: Rows) -> None:
+    """Fill a column's plane with the best play of its exposed rank so far."""
+    place, twin, read = game.reading[column], game.twin_planes[column], 0
+    for slot in range(len(rows)):
+        present = _is_live(sent, rows[slot])
+        read = place * present  # row 0 of the queues holds zeros
+        best = maximum(load(queues, read), load(game.block, (twin, slot)))
+        store(game.block, (column, slot), best)
+        place += present
+    game.reading[column] = place
+    store(game.last_plays, column, load(queues, read))
+
+
+@helper
+def _value_draws(game: Any, queues: Floats, rows: Rows) -> None:
+    """Fill the DRAWING plane. Each row adds its part to the sums of rows with one more card."""
     planes_0, planes_1 = _planes_on(game, game.lane_ranks[0]), _planes_on(game, game.lane_ranks[1])
     planes_2, planes_3 = _planes_on(game, game.lane_ranks[2]), _planes_on(game, game.lane_ranks[3])
-    for slot in range(1, slots + 1):
-        row = game.slot_rows[slot]
-        from_rows = load(game.stopping, min(row, 1))
-        for digit in range(game.digits - 1, -1, -1):
-            after = game.row_slots[game.row_without[row, digit]]
-            play = _best_play(game, after, (game.digit_planes[digit, 0], game.digit_planes[digit, 1]))
-            from_rows += maximum(play, load(game.values, (after, DRAWING)))
-
+    for slot in range(len(rows)):
+        row = rows[slot]
+        play_0, play_1 = _best_play(game, planes_0, slot), _best_play(game, planes_1, slot)
+        play_2, play_3 = _best_play(game, planes_2, slot), _best_play(game, planes_3, slot)
         # Lanes depend on the lanes with one card fewer, so round n settles those with n cards.
-        play_0, play_1 = _best_play(game, slot, planes_0), _best_play(game, slot, planes_1)
-        play_2, play_3 = _best_play(game, slot, planes_2), _best_play(game, slot, planes_3)
-        draw = from_rows
+        draw = from_rows = load(game.draw_sums, row)
         for _ in range(LANE_CARDS):
             low = without_bit(maximum(draw, play_0), 1) + without_bit(maximum(draw, play_1), 2)
             high = without_bit(maximum(draw, play_2), 4) + without_bit(maximum(draw, play_3), 8)
             draw = from_rows + low + high
-        store(game.values, (slot, DRAWING), draw)
+        store(game.block, (DRAWING, slot), draw)
+
+        # This loop leaves the memory idle, so it fetches the queues' next rows.
+        for column in range(_FIRST_LONG_QUEUE, game.columns):
+            prefetch(queues, game.reading[column] + slot)
+            prefetch(queues, game.writing[column] + slot)
+
+        for digit in range(game.digits):
+            planes = game.digit_planes[digit, 0], game.digit_planes[digit, 1]
+            best, fuller = maximum(draw, _best_play(game, planes, slot)), game.row_with[row, digit]
+            store(game.draw_sums, fuller, load(game.draw_sums, fuller) + best)
 
 
 @helper
-def _send(game: Any, lasts: Ranks, live: Live, queues: Floats, state: int, slots: int) -> None:
-    for column in range(game.columns):
-        if lasts[state, column] == NO_CARD:
-            continue
-        planes = _planes_on(game, np.int64(lasts[state, column]))
-        receiver = state + game.column_strides[column]
-        place = _wrapped(game, column, game.writing[column])
-        for slot in range(1, slots + 1):
-            draw = load(game.values, (slot, DRAWING))
-            store(queues, place, maximum(draw, _best_play(game, slot, planes)))
-            place += _is_live(live, receiver, game.slot_rows[slot])
-        game.writing[column] = place
+def _send(game: Any, column: int, waste: int, wanted: Live, queues: Floats, rows: Rows) -> None:
+    place, planes = game.writing[column], _planes_on(game, waste)
+    for slot in range(len(rows)):
+        best = maximum(load(game.block, (DRAWING, slot)), _best_play(game, planes, slot))
+        store(queues, place, best)
+        place += _is_live(wanted, rows[slot])
+    game.writing[column] = place
 
 
 @kernel
@@ -169,15 +178,26 @@ def evaluate(
     """
     game: Any = games[0]
     for state in range(first_state, end_state):
-        slots = _list_rows(game, live, state)
-        _receive(game, tops, live, queues, state, slots)
-        if state:
-            game.stopping[0, 0] = stopped[state]
-            _value_draws(game, slots)
-        else:
-            for slot in range(1, slots + 1):
-                store(game.values, (slot, DRAWING), load(cleared, game.slot_rows[slot]))
-        _send(game, lasts, live, queues, state, slots)
-        store(game.last_draw, (), load(game.values, (slots, DRAWING)))
-        for slot in range(1, slots + 1):
-            game.row_slots[game.slot_rows[slot]] = 0
+        count = _begin_state(game, tops, live, state)
+        game.draw_sums[0, 0] = stopped[state]
+        for column in range(game.columns):
+            store(game.last_plays, column, 0)
+        store(game.last_draw, (), 0)
+
+        # A block's planes stay in the fastest cache.
+        for first in range(0, count, BLOCK_ROWS):
+            rows = game.rows[first : min(first + BLOCK_ROWS, count)]
+            for column in range(game.columns):
+                if tops[state, column] != NO_CARD:
+                    _receive(game, column, live[state - game.column_strides[column]], queues, rows)
+            if state:
+                _value_draws(game, queues, rows)
+            else:
+                for slot in range(len(rows)):
+                    store(game.block, (DRAWING, slot), load(cleared, rows[slot]))
+            store(game.last_draw, (), load(game.block, (DRAWING, len(rows) - 1)))
+            for column in range(game.columns):
+                waste = np.int64(lasts[state, column])
+                if waste != NO_CARD:
+                    wanted = live[state + game.column_strides[column]]
+                    _send(game, column, waste, wanted, queues, rows)

@@ -42,7 +42,7 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
         if not self.given and compilation.data["dispatcher"].__module__.startswith(__package__):
             self.given = True
             logging.getLogger("golfsolve").info(
-                "Compiling the solver for this machine. That takes a few seconds, once."
+                "Compiling for this machine. That takes a few seconds, and is kept for next time."
             )
 
     def on_end(self, compilation: Any) -> None:

@@ -210,7 +210,10 @@ def lanes_below(_: Any, a: Any, b: Any) -> Any:
     """An integer with a bit set for each lane in which a < b."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        [x], [y] = _parts(context, builder, values[0], a, a), _parts(context, builder, values[1], b, a)
+        [x], [y] = (
+            _parts(context, builder, values[0], a, a),
+            _parts(context, builder, values[1], b, a),
+        )
         bits = builder.bitcast(_is_below(builder, a, x, y), ir.IntType(a.part.count))
         return builder.zext(bits, _INT64)
 

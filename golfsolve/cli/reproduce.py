@@ -1,0 +1,70 @@
+"""`reproduce`: Wolter's table, worked out again."""
+
+from contextlib import closing
+
+import click
+
+from golfsolve.cli import options
+from golfsolve.cli.files import check_chart_path
+from golfsolve.cli.report import draw
+from golfsolve.cli.terminal import patiently, progress, write_json
+from golfsolve.errors import InputError, RunError
+from golfsolve.variants import Variant
+
+
+@click.command()
+@click.option(
+    "--count",
+    type=options.Number(1, 100_000),
+    help="Solve fewer than his 100,000 deals, and judge by the interval.",
+)
+@options.variants
+@options.engine
+@options.jobs
+@options.plot
+@options.force
+@options.as_json
+def reproduce(
+    count: int | None,
+    variants: tuple[Variant, ...],
+    engine: str,
+    jobs: int | None,
+    plot: str | None,
+    force: bool,
+    as_json: bool,
+) -> None:
+    """Recompute Jan Wolter's published figures.
+
+    Solves Politaire's seeds 0 to 99,999 under A, B and C. A mismatch gives exit status 1.
+    """
+    from golfsolve import published
+    from golfsolve.batch import plan, run_chunks, usable_cores
+    from golfsolve.stats import Tally, add_chunk
+
+    if not all(variant.is_classic for variant in variants):
+        raise InputError("Wolter's table has only A, B and C")
+    tasks = [plan(variant, "politaire", engine=engine) for variant in variants]
+    check_chart_path(plot, force)
+    seeds = range(count or published.DEALS)
+    tallies = [Tally(task.series) for task in tasks]
+    chunks = run_chunks(tasks, seeds, jobs or usable_cores())
+    with closing(chunks), progress("Solving", len(seeds), "deals") as advance:
+        for chunk, codes in chunks:
+            add_chunk(tallies, chunk, codes)
+            advance(len(chunk))
+    comparisons = patiently(
+        "Solving his named seeds", lambda: list(map(published.compare, tallies))
+    )
+    matches = [all(each.matches is not False for each in own) for own in comparisons]
+
+    if as_json:
+        for tally, own, matched in zip(tallies, comparisons, matches, strict=True):
+            figures = [each._asdict() for each in own]
+            write_json({**tally.as_json(), "matches": matched, "published": figures})
+    else:
+        from golfsolve.cli.views.comparison import show_comparisons
+
+        show_comparisons(tallies, comparisons, all(matches))
+    draw(tallies, plot)
+    if not all(matches):
+        raise RunError("our figures do not match the published ones")

@@ -1,0 +1,116 @@
+"""What goes to the terminal: answers on standard output, and the rest on standard error."""
+
+from __future__ import annotations
+
+import json
+import logging
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+
+from golfsolve.errors import RunError, printable
+
+if TYPE_CHECKING:
+    from rich.console import Console, RenderableType
+
+T = TypeVar("T")
+
+_PATIENCE = 1.0  # seconds of work before progress is shown
+
+
+def write(text: str, stream: TextIO | None = None) -> None:
+    stream = stream or sys.stdout
+    try:
+        stream.write(text)
+        stream.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise RunError(f"cannot write the output: {error.strerror}") from None
+
+
+def write_json(value: Any, stream: TextIO | None = None) -> None:
+    write(json.dumps(value) + "\n", stream)
+
+
+def _console(stream: TextIO | None) -> Console:
+    from rich.console import Console
+
+    # No text, least of all a user's, is read as markup or as an emoji's name.
+    return Console(file=stream, markup=False, emoji=False, highlight=False)
+
+
+def show(*parts: RenderableType, stream: TextIO | None = None) -> None:
+    """Print views. A plain string is a line, left for the terminal to wrap."""
+    console = _console(stream)
+    with console.capture() as capture:
+        for part in parts:
+            console.print(part, soft_wrap=isinstance(part, str))
+    write("".join(line.rstrip() + "\n" for line in capture.get().splitlines()), stream)
+
+
+def complain(message: object, prefix: str = "Error: ") -> None:
+    with suppress(OSError):
+        print(prefix + printable(message), file=sys.stderr, flush=True)
+
+
+def notice(message: object) -> None:
+    complain(message, prefix="Note: ")
+
+
+class _Notices(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        notice(record.getMessage())
+
+
+def listen_for_notices() -> None:
+    log = logging.getLogger("golfsolve")
+    log.setLevel(logging.INFO)
+    log.addHandler(_Notices())
+    log.propagate = False
+
+
+@contextmanager
+def progress(
+    label: str, total: float | None, unit: str = "", done: float = 0
+) -> Iterator[Callable[[float], None]]:
+    """A bar, on a terminal only. Yields the function that advances it."""
+    if not sys.stderr.isatty():
+        yield lambda amount: None
+        return
+    from golfsolve.cli.views.progress import progress_bar
+
+    with progress_bar(_console(sys.stderr), label, unit, measured=total is not None) as bar:
+        task = bar.add_task(label, total=total, completed=done)
+        yield lambda amount: bar.advance(task, amount)
+
+
+def patiently(
+    label: str, work: Callable[[], T], share_done: Callable[[], float] | None = None
+) -> T:
+    """Do some work on another thread, so that Ctrl-C is heard even while LLVM compiles."""
+    results: list[T] = []
+    failures: list[BaseException] = []
+
+    def run() -> None:
+        try:
+            results.append(work())
+        except BaseException as failure:
+            failures.append(failure)
+
+    worker = threading.Thread(target=run, daemon=True)
+    worker.start()
+    worker.join(_PATIENCE)
+    if worker.is_alive():
+        with progress(label, 1.0 if share_done else None) as advance:
+            shown = 0.0
+            while worker.is_alive():
+                share = share_done() if share_done else 0.0
+                advance(share - shown)
+                shown = share
+                worker.join(0.1)
+    if failures:
+        raise failures[0]
+    return results[0]

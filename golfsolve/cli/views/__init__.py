@@ -1,0 +1,1 @@
+"""How answers look: in the terminal, with rich, and in charts, with matplotlib."""

@@ -1,0 +1,34 @@
+"""Our figures beside Wolter's."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from golfsolve.cli.terminal import show
+from golfsolve.cli.views import parts
+from golfsolve.published import DEALS, SAMPLE_CONFIDENCE, Comparison
+from golfsolve.stats import Tally
+
+_MARKS = {True: Text("match", "green"), False: Text("MISMATCH", "bold red"), None: Text()}
+
+
+def show_comparisons(
+    tallies: Sequence[Tally], comparisons: Sequence[Sequence[Comparison]], all_match: bool
+) -> None:
+    deals = tallies[0].deals
+    table = parts.table("Game", "Figure", "Published", "Ours", "", "", right=(2, 3))
+    for tally, (won, *others) in zip(tallies, comparisons, strict=True):
+        detail = f"{tally.count_by('status')['won']:,} wins"
+        if won.interval:
+            detail = "{:.1f} to {:.1f}%".format(*won.interval)
+        rates = f"{won.published:.1f}%", f"{won.ours:.1f}%"
+        table.add_row(tally.series.variant.title, "Won", *rates, detail, _MARKS[won.matches])
+        for each in others:
+            ours = f"{each.ours:.1f}" if isinstance(each.ours, float) else str(each.ours)
+            table.add_row("", each.figure, str(each.published), ours, "", _MARKS[each.matches])
+    title = f"Jan Wolter's figures (2013), and ours for Politaire seeds 0 to {deals - 1:,}"
+    show(parts.heading(title), "", table, "")
+    if deals < DEALS:
+        show(f"This is a sample: win rates are judged by their {SAMPLE_CONFIDENCE} interval.")
+    if all_match:
+        show("Every figure that was judged matches." if deals < DEALS else "Every figure matches.")

@@ -1,0 +1,94 @@
+"""Bytes become text, however people's programs saved them."""
+
+import codecs
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from golfsolve.errors import InputError, LineError, quoted
+from golfsolve.variants import Variant
+
+LARGEST_TEXT = 1_000_000  # bytes, for boards and moves
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Word processors' dashes, and marks of no width.
+_PLAIN = str.maketrans("\u2010\u2012\u2013\u2014\u2212", "-----", "\ufeff\u200b\u200e\u200f\x1a")
+_LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+_JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$))')
+
+
+def encoding_of(start: bytes) -> str:
+    """The codec for a file that begins with these bytes.
+
+    All that we read is ASCII but for suit symbols, which need Unicode. So callers decode with
+    `errors="replace"`, and a title in an old code page does no harm.
+    """
+    for mark, codec in _MARKS:
+        if start.startswith(mark):
+            return codec
+    zeros = [byte == 0 for byte in start[:4]]
+    if zeros in ([False, True] * 2, [True, False] * 2):
+        return "utf-16-be" if zeros[0] else "utf-16-le"
+    return "utf-8-sig"
+
+
+def decode(content: str | bytes) -> str:
+    """A board or a list of moves as text, with plain line ends."""
+    if not isinstance(content, str | bytes):
+        raise InputError(f"expected text, not a {type(content).__name__}")
+    if len(content) > LARGEST_TEXT:
+        raise InputError("it is over 1 MB, which is too large for a board or a list of moves")
+    if isinstance(content, bytes):
+        content = content.decode(encoding_of(content), errors="replace")
+    if "\0" in content:
+        raise InputError("it is not a text file: save it as plain text or CSV")
+    return _LINE_END.sub("\n", content.translate(_PLAIN))
+
+
+def typed_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines without their comments. A line that is only a comment is left out."""
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
+        content, comment_mark, _ = unicodedata.normalize("NFKC", line).partition("#")
+        if content.strip(' \t"') or not comment_mark:
+            yield number, content
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_JSON_START.match(text))
+
+
+def read_json(text: str, variant: Variant) -> Any:
+    """One JSON value. Of several, as `--json` prints, the one for this variant."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    values, place = [], 0
+    try:
+        while start := re.compile(r"\S").search(text, place):
+            value, place = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise LineError(f"it is not valid JSON: {error.msg}", error.lineno) from None
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        raise InputError("its JSON is nested too deeply, or has too long a number") from None
+    if len(values) > 1:
+        values = [v for v in values if isinstance(v, dict) and v.get("variant") == variant.name]
+        if len(values) != 1:
+            raise InputError(f"it has several JSON values, and not just one for {variant.name}")
+    return values[0]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise InputError(f"its JSON has {quoted(key)} twice")
+        fields[key] = value
+    return fields
