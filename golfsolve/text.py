@@ -21,7 +21,7 @@ _MARKS = (
 # Word processors' dashes, and marks of no width.
 _PLAIN = str.maketrans("\u2010\u2012\u2013\u2014\u2212", "-----", "\ufeff\u200b\u200e\u200f\x1a")
 _LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
-_JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|$))')
+_JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|[0-9]+\s*,|$))')
 
 
 def encoding_of(start: bytes) -> str:

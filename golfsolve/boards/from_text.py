@@ -60,10 +60,12 @@ def draft_from_text(text: str, variant: Variant, as_rows: bool) -> Draft:
     if not lines and not draft.stock and not draft.waste:
         raise InputError("there are no cards in it")
 
-    margin = min((_empty_cells_before(line) for line in lines), default=0)
+    # Empty cells at the start of every line are a margin, unless they are an emptied column.
+    spare = max((len(line.cells) for line in lines), default=0) - variant.columns
+    margin = min([*map(_empty_cells_before, lines), max(spare, 0)])
     if variant.peaks:
         widths = [*PEAK_ROWS, *[0] * len(lines)]
-        rows = [line.places(width, margin) for line, width in zip(lines, widths, strict=False)]
+        rows = [line.places(width, 0) for line, width in zip(lines, widths, strict=False)]
         draft.columns = peak_places(rows)
     elif as_rows or _must_be_rows(lines, margin, variant):
         draft.columns = _turn_rows(lines, margin, variant)

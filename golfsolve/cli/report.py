@@ -50,8 +50,10 @@ def _rereadable(file: str, stack: ExitStack) -> Path:
             Path(file).stat()  # a missing file is named before any other is read
             return Path(file)
         copy = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "batch.csv"
-        source = sys.stdin.buffer if file == "-" else stack.enter_context(Path(file).open("rb"))
-        with copy.open("wb") as target:
+        with (
+            sys.stdin.buffer if file == "-" else Path(file).open("rb") as source,
+            copy.open("wb") as target,
+        ):
             shutil.copyfileobj(source, target)
         return copy
 

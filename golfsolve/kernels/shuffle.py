@@ -1,4 +1,4 @@
-"""The shuffles of `golfsolve.shuffles`, compiled. Each shuffles one row of `decks` for each seed."""
+"""The shuffles of `golfsolve.shuffles`, compiled. Each shuffles a row of `decks` for a seed."""
 
 import numpy as np
 from numpy.typing import NDArray

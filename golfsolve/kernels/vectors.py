@@ -79,7 +79,9 @@ def _vector_at(array: Any, index: Any) -> _VectorType:
     return _VectorType(array.dtype, math.prod(array.shape[axes:]) * array.size // VECTOR_BYTES)
 
 
-def _addresses(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
+def _addresses(
+    context: Any, builder: Any, signature: Any, values: Any, checked: bool = True
+) -> list[Any]:
     """Where each part of `array[index]` is, for a call that begins with those two arguments."""
     array_kind, index_kind = signature.args[:2]
     if isinstance(index_kind, types.BaseTuple):
@@ -90,7 +92,12 @@ def _addresses(context: Any, builder: Any, signature: Any, values: Any) -> list[
     index += [context.get_constant(types.intp, 0)] * (array_kind.ndim - len(index))
     array = context.make_array(array_kind)(context, builder, values[0])
     first = cgutils.get_item_pointer(
-        context, builder, array_kind, array, index, boundscheck=context.enable_boundscheck
+        context,
+        builder,
+        array_kind,
+        array,
+        index,
+        boundscheck=checked and context.enable_boundscheck,
     )
     vector = _vector_at(array_kind, index_kind)
     first = builder.bitcast(first, vector.part.as_pointer())
@@ -122,10 +129,11 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 
 @_intrinsic
 def prefetch(_: Any, array: Any, index: Any) -> Any:
-    """Start to bring `array[index]` into the cache."""
+    """Start to bring `array[index]` into the cache. The index may be out of bounds."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        at = builder.bitcast(_addresses(context, builder, signature, values)[0], cgutils.voidptr_t)
+        [first] = _addresses(context, builder, signature, values, checked=False)
+        at = builder.bitcast(first, cgutils.voidptr_t)
         reading, keep_close, data = _INT32(0), _INT32(3), _INT32(1)
         _call(builder, "prefetch", ir.VoidType(), at, reading, keep_close, data)
 

@@ -20,8 +20,9 @@ def show_review(start: Position, game: Replay, review: Review | None) -> None:
 
     end, best = game.position, review.at_start
     removed = counted(start.cards_left - end.cards_left, "card")
+    moves_made = counted(len(game.moves), "move")
     views: list[RenderableType] = [
-        f"A legal game of {counted(len(game.moves), 'move')}: {removed} removed, score {end.score}.",
+        f"A legal game of {moves_made}: {removed} removed, score {end.score}.",
         f"The best possible: {best.status}, score {parts.at_most(best.score, best.optimal)}.",
     ]
     if review.slips:

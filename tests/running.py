@@ -1,0 +1,62 @@
+"""The command line, run as users run it."""
+
+import csv
+import json
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+DATA = Path(__file__).parent / "data"
+COMMAND = [sys.executable, "-m", "golfsolve"]
+
+
+def golfsolve(*arguments, status=0, stdin="", env=None, **settings):
+    result = subprocess.run(
+        [*COMMAND, *map(str, arguments)],
+        input=stdin,
+        capture_output=True,
+        encoding="utf-8",
+        env={**os.environ, "PYTHONIOENCODING": "utf-8", "COLUMNS": "100", **(env or {})},
+        timeout=600,
+        **settings,
+    )
+    assert "Traceback" not in result.stderr
+    assert result.returncode == status, result.stderr
+    return result
+
+
+def answers(*arguments, **settings):
+    lines = golfsolve(*arguments, "--json", **settings).stdout.splitlines()
+    return [json.loads(line) for line in lines]
+
+
+def refusal(*arguments, **settings):
+    """The one line that bad usage gets."""
+    result = golfsolve(*arguments, status=2, **settings)
+    assert result.stdout == ""
+    [line] = result.stderr.splitlines()
+    return line
+
+
+def start(*arguments, **settings):
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes, **settings)
+
+
+def wait_for(condition, process):
+    deadline = time.monotonic() + 300  # only against hanging for ever
+    while not condition():
+        assert process.poll() is None, process.communicate()
+        assert time.monotonic() < deadline
+        time.sleep(0.01)
+
+
+def has_rows(path, count):
+    return lambda: path.exists() and path.read_bytes().count(b"\n") > count
+
+
+def key(name):
+    with (DATA / name).open(newline="") as file:
+        return list(csv.DictReader(file))

@@ -1,0 +1,132 @@
+"""A real Dask scheduler and real worker processes, all on loopback."""
+
+import json
+import os
+import socket
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import numpy as np
+import pytest
+from distributed import Client
+
+from golfsolve import solve_seeds
+from running import golfsolve, has_rows, start, wait_for
+
+LOOPBACK = ["--host", "127.0.0.1", "--protocol", "tcp://", "--dashboard-address", "127.0.0.1:0"]
+
+
+class Cluster:
+    def __init__(self, folder, stack):
+        self.folder, self.stack = folder, stack
+        contact = folder / "scheduler.json"
+        self.scheduler = self._start("scheduler", "--port", "0", "--scheduler-file", contact)
+        wait_for(lambda: contact.exists() and contact.read_text().endswith("}"), self.scheduler)
+        self.address = json.loads(contact.read_text())["address"]
+        self.client = stack.enter_context(Client(self.address, set_as_default=False))
+
+    def _start(self, role, *arguments, env=None):
+        command = [
+            sys.executable,
+            "-m",
+            f"distributed.cli.dask_{role}",
+            *LOOPBACK,
+            "--no-dashboard",
+        ]
+        process = subprocess.Popen(
+            [*command, *map(str, arguments)],
+            env={**os.environ, "DASK_TEMPORARY_DIRECTORY": str(self.folder), **(env or {})},
+            stderr=subprocess.DEVNULL,
+            cwd=self.folder,
+        )
+        self.stack.enter_context(process)
+        self.stack.callback(process.kill)
+        return process
+
+    def add_worker(self, startup=None):
+        env, before = {}, len(self.client.nthreads())
+        if startup:
+            (self.folder / "sitecustomize.py").write_text(startup)
+            env["PYTHONPATH"] = str(self.folder)
+        worker = self._start("worker", self.address, "--nthreads", 1, "--no-nanny", env=env)
+        wait_for(lambda: len(self.client.nthreads()) > before, worker)
+        return worker
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    with ExitStack() as stack:
+        yield Cluster(tmp_path, stack)
+
+
+def test_the_same_bytes_though_a_worker_is_killed(cluster, tmp_path):
+    job, local, remote = ("batch", "--count", 1200), tmp_path / "local.csv", tmp_path / "remote.csv"
+    summary = golfsolve(*job, "-o", local).stdout
+    doomed, _ = cluster.add_worker(), cluster.add_worker()
+    with start(*job, "--engine", "dfs", "-o", remote, "--scheduler", cluster.address) as batch:
+        wait_for(has_rows(remote, 100), batch)
+        doomed.kill()
+        assert remote.stat().st_size < local.stat().st_size
+        printed, errors = batch.communicate()
+    assert batch.returncode == 0, errors
+    assert remote.read_bytes() == local.read_bytes()
+    assert printed.split() == summary.split()
+
+    executor = cluster.client.get_executor()
+    assert np.array_equal(
+        solve_seeds(range(300), "C", executor=executor), solve_seeds(range(300), "C")
+    )
+    hidden = ("batch", "--hidden-stock", "--start", 1, "--count", 1, "-v", "A,B", "-o", "-")
+    assert golfsolve(*hidden, "--scheduler", cluster.address).stdout == golfsolve(*hidden).stdout
+
+
+OTHER_VERSION = "import golfsolve; golfsolve.__version__ = '0.0.1'"
+
+
+@pytest.mark.parametrize(
+    ("startup", "cause"),
+    [
+        (OTHER_VERSION, "has golfsolve version 0.0.1"),
+        ("import sys; sys.modules['golfsolve'] = None", "has no golfsolve"),
+    ],
+)
+def test_a_worker_with_another_version_is_named(cluster, tmp_path, startup, cause):
+    cluster.add_worker(startup)
+    result = golfsolve("batch", "--scheduler", cluster.address, "-o", tmp_path / "x.csv", status=1)
+    assert cause in result.stderr
+    assert not (tmp_path / "x.csv").exists()
+
+
+def test_a_batch_waits_for_workers_and_checks_those_that_join(cluster):
+    with start("batch", "--scheduler", cluster.address) as batch:
+        assert "no workers" in batch.stderr.readline()
+        cluster.add_worker(OTHER_VERSION)
+        assert "has golfsolve version 0.0.1" in batch.communicate()[1]
+    assert batch.returncode == 1
+
+
+def test_losing_the_scheduler_is_a_clear_failure(cluster, tmp_path):
+    path = tmp_path / "deals.csv"
+    cluster.add_worker()
+    job = ("batch", "--count", "1M", "--engine", "dfs", "-o", path, "--scheduler", cluster.address)
+    with start(*job) as batch:
+        wait_for(has_rows(path, 1), batch)
+        cluster.client.close()
+        cluster.scheduler.kill()
+        errors = batch.communicate(timeout=300)[1]
+    assert batch.returncode == 1
+    assert "lost touch with the Dask scheduler" in errors
+    assert "Traceback" not in errors
+    assert path.read_bytes().endswith(b"\n")
+
+
+def test_an_unreachable_scheduler_costs_no_file(tmp_path):
+    path = tmp_path / "deals.csv"
+    path.write_text("precious")
+    with socket.socket() as deaf:  # ours, and not listening
+        deaf.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
+        result = golfsolve("batch", "--scheduler", address, "-o", path, "--force", status=1)
+    assert f"cannot reach a Dask scheduler at '{address}'" in result.stderr
+    assert path.read_text() == "precious"

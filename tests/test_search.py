@@ -1,0 +1,220 @@
+"""The search against the naive solver. Each of its two parts must be right without the other."""
+
+import random
+from dataclasses import replace
+from unittest import mock
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import naive
+from golfsolve import InputError, Position, solve
+from golfsolve.engines import searcher
+from golfsolve.engines.deals import ranks_of
+from golfsolve.engines.searcher import Searcher
+from golfsolve.variants import find_variant
+from positions import NAMES, positions, random_position
+from running import key
+
+
+def depth_first_alone():
+    return mock.patch.object(Searcher, "_run_beam", lambda self, width: None)
+
+
+def beam_alone():
+    return mock.patch.object(searcher, "FIRST_WIDTH", 4096)
+
+
+def assert_sound(position, solution, best):
+    assert naive.replay(position, solution.moves) == (solution.removed, solution.score)
+    assert solution.score == best if solution.optimal else solution.score >= best
+    assert solution.status in ("won" if best <= 0 else "lost", "unknown")
+    assert (solution.status == "won") == (solution.score <= 0)
+
+
+def assert_exact(position):
+    best = naive.best_score(position)
+    for engine in depth_first_alone, beam_alone, mock.MagicMock:
+        with engine():
+            for_score, for_win = solve(position, "score"), solve(position, "win")
+        assert for_score.optimal
+        assert for_win.status != "unknown"
+        assert_sound(position, for_score, best)
+        assert_sound(position, for_win, best)
+
+
+def board(name, waste, columns, stock=""):
+    variant = find_variant(name)
+    piles = [tuple(column) for column in columns.split()]
+    return Position(variant, (*piles, *[()] * (variant.columns - len(piles))), waste, tuple(stock))
+
+
+def nodes(position, goal="win"):
+    with depth_first_alone():
+        return Searcher(position.variant).solve(ranks_of(position), goal, None).nodes
+
+
+@pytest.mark.parametrize("name", NAMES)
+@settings(max_examples=120)
+@given(data=st.data())
+def test_equals_the_naive_solver(name, data):
+    assert_exact(data.draw(positions([name])))
+
+
+@settings(max_examples=200)
+@given(positions(ranks=3, most_cards=9, most_stock=2))
+def test_twins_cut(position):
+    assert_exact(position)
+
+
+def test_twins_leave_one_order_of_equal_cards():
+    assert nodes(board("double-putt", "4", "5 5 5 5 4 4 4 4")) == 9
+
+
+@settings(max_examples=150)
+@given(positions(["A", "B", "C", "double-golf"], ranks=8, most_cards=12, most_stock=12, wander=0))
+def test_draw_cuts_with_a_long_stock(position):
+    assert_exact(position)
+
+
+@settings(max_examples=200)
+@given(positions(["A", "B", "panther-creek"], ranks=6, most_cards=14, most_stock=4, wander=0.5))
+def test_supply_cut_where_ranks_run_short(position):
+    assert_exact(position)
+
+
+def test_supply_sees_two_kings_with_one_queen_at_once():
+    assert nodes(board("B", "5", "K654 K345 Q J", "T9")) == 1
+
+
+@settings(max_examples=300)
+@given(
+    positions(
+        ["black-hole", "all-in-a-row", "C", "tripeaks"], most_cards=16, most_stock=1, wander=0.9
+    )
+)
+def test_walk_cut(position):
+    assert_exact(position)
+
+
+@pytest.mark.parametrize("name", ["black-hole", "all-in-a-row"])
+def test_walk_cut_on_walks_right_round_the_circle(name):
+    rng = random.Random(13)
+    for _ in range(40):
+        assert_exact(random_position(rng, name, most_cards=34, ranks=13, wander=0.97))
+
+
+def test_walk_sees_ranks_that_cannot_be_reached_at_once():
+    # The Nines and Tens could supply each other, if only play could get to them.
+    assert nodes(board("black-hole", "A", "9T2 T93 2")) == 1
+
+
+def test_supply_counts_do_not_overflow_with_four_decks():
+    """Sixteen of each of seven ranks is the most that one group can count."""
+    rng = random.Random(4)
+    for name in "panther-creek", "lincoln-greens":
+        cards = [*"A3579JK" * 16]
+        rng.shuffle(cards)
+        columns = " ".join("".join(cards[top : top + 10]) for top in range(0, 112, 10))
+        position = board(name, "2", columns, "4")
+        assert_exact(position)
+
+
+@settings(max_examples=150)
+@given(positions(most_cards=14), st.sampled_from(["win", "score"]), st.integers(1, 60))
+def test_a_budget_never_gives_a_false_proof(position, goal, budget):
+    assert_sound(position, solve(position, goal, budget), naive.best_score(position))
+    assert Searcher(position.variant).solve(ranks_of(position), goal, budget).nodes <= budget
+
+
+@pytest.mark.parametrize(("first", "most"), [(1, 1), (1, 64)])
+def test_a_full_or_growing_memo_changes_no_proof(monkeypatch, first, most):
+    monkeypatch.setattr(searcher, "FIRST_BUCKETS", first)
+    monkeypatch.setattr(searcher, "MOST_BUCKETS", most)
+    rng = random.Random(most)
+    for name in NAMES * 8:
+        assert_exact(random_position(rng, name, most_cards=14))
+
+
+def test_pausing_changes_nothing(monkeypatch):
+    deals = [Position.from_seed(seed, name) for name in NAMES for seed in (1000, 1001)]
+    whole = [solve(position) for position in deals]
+    monkeypatch.setattr(searcher, "SLICE", 5000)
+    assert [solve(position) for position in deals] == whole
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_whole_deals_replay(name):
+    for seed in range(1000, 1012):
+        position = Position.from_seed(seed, name)
+        solution = solve(position)
+        assert solution.status != "unknown"
+        assert naive.replay(position, solution.moves) == (solution.removed, solution.score)
+
+
+def test_golf_key():
+    for row in key("politaire-golf.csv")[:150]:
+        position = Position.from_seed(int(row["seed"]), row["variant"])
+        solution = solve(position)
+        assert (solution.status, solution.optimal) == (row["status"], True)
+        assert naive.replay(position, solution.moves) == (int(row["removed"]), int(row["score"]))
+
+
+def test_pysol_verdicts_with_every_win_replayed():
+    for row in key("pysol-verdicts.csv"):
+        position = Position.from_seed(int(row["seed"]), row["variant"], "pysol")
+        solution = solve(position, "win")
+        assert solution.status == row["status"], row
+        assert naive.replay(position, solution.moves) == (solution.removed, solution.score)
+
+
+@pytest.mark.parametrize(("seed", "removed"), [(98270, [1, 1, 35]), (79848, [5, 5, 5])])
+def test_wolters_named_seeds(seed, removed):
+    assert [solve(Position.from_seed(seed, name)).removed for name in "ABC"] == removed
+
+
+@settings(max_examples=25)
+@given(st.integers(0, 2**63 - 1), st.permutations(range(7)))
+def test_looser_rules_never_do_worse_and_column_order_does_not_matter(seed, order):
+    deals = [Position.from_seed(seed, name) for name in "ABC"]
+    a, b, c = solutions = [solve(position) for position in deals]
+    assert a.removed <= b.removed <= c.removed
+    for position, solution in zip(deals, solutions, strict=True):
+        reordered = replace(position, columns=tuple(position.columns[i] for i in order))
+        assert solve(reordered).score == solution.score
+
+
+def test_out_of_budget_is_unknown_with_a_line():
+    position = Position.from_seed(993, "panther-creek")
+    solution = solve(position, budget=5000)
+    assert (solution.status, solution.optimal) == ("unknown", False)
+    assert naive.replay(position, solution.moves) == (solution.removed, solution.score)
+    assert solution.removed > 100
+
+
+def test_an_empty_tableau_is_won():
+    solution = solve(board("B", "5", "", "T9"))
+    assert (solution.status, solution.score, solution.optimal, solution.moves) == (
+        "won",
+        -2,
+        True,
+        (),
+    )
+
+
+def test_node_signature():
+    """Any change to the search shows here. It may change unproven results, so mean it."""
+    totals = {}
+    for name in "B", "black-hole", "all-in-a-row", "tripeaks", "panther-creek":
+        variant = find_variant(name)
+        deals = (ranks_of(Position.from_seed(seed, name)) for seed in range(1000, 1010))
+        outcomes = (Searcher(variant).solve(deal, variant.default_goal, None) for deal in deals)
+        totals[name] = sum(outcome.nodes for outcome in outcomes)
+    assert totals == {}
+
+
+@pytest.mark.parametrize("options", [{"goal": "best"}, {"budget": 0}, {"budget": 1.5}])
+def test_bad_options(options):
+    with pytest.raises(InputError, match=next(iter(options))):
+        solve(Position.from_seed(1, "A"), **options)
