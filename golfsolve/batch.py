@@ -26,7 +26,7 @@ ROW = np.dtype(
 )
 
 # The most seeds in a chunk, by engine: about half a second of work, or else one deal.
-_CHUNK_SEEDS = {"sweep": 2048, "dfs": 32, "expectimax": 1}
+_CHUNK_SEEDS = {"sweep": 2048, "dfs": 64, "expectimax": 1}
 _SWEEP_WIDTH = 64
 # Enough for the others to keep working while one thread is on a hard deal.
 _CHUNKS_IN_FLIGHT = 16

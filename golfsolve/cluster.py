@@ -106,7 +106,8 @@ def connect(address: str) -> Iterator[Cluster]:
     if not address.strip():  # Dask would start a cluster of its own
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     # Dask logs with tracebacks what we report in a line.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    dask_log = logging.getLogger("distributed")
+    dask_log.handlers, dask_log.propagate = [logging.NullHandler()], False
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:

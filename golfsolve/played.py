@@ -99,6 +99,7 @@ def _from_json(value: Any) -> list[Jotted]:
     if not isinstance(items, list) or len(items) > _MOST_MOVES:
         raise InputError(f'its JSON needs a list of "moves", at most {_MOST_MOVES}')
     moves: list[Jotted] = []
+    source: Any
     for number, item in enumerate(items, 1):
         if type(item) in (str, int):
             _add_moves(iter(str(item).split()), 0, moves)

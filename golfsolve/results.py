@@ -47,7 +47,7 @@ class Result(NamedTuple):
 def encode(scores: Integers, floors: Integers) -> Integers:
     decided = (scores <= 0) | (floors > 0)
     proof = np.where(scores == floors, _OPTIMAL, np.where(decided, _DECIDED, _UNKNOWN))
-    return proof * _SCORES + scores - _LOWEST_SCORE
+    return np.asarray(proof * _SCORES + scores - _LOWEST_SCORE)
 
 
 def scores_of(codes: Integers) -> Integers:

@@ -79,10 +79,10 @@ def examine(position: Position, goal: str | None, budget: int | None) -> Finding
 
     searcher = Searcher(position.variant)
     outcome = searcher.solve(ranks_of(position), *limits)
-    return Finding(outcome.score, outcome.floor, _with_draws(position, searcher.best_line()))
+    return Finding(outcome.score, outcome.floor, with_draws(position, searcher.best_line()))
 
 
-def _with_draws(position: Position, columns: Iterable[int]) -> tuple[Move, ...]:
+def with_draws(position: Position, columns: Iterable[int]) -> tuple[Move, ...]:
     """Spell out a line of plays, drawing only while the waste refuses the next card."""
     moves = []
     for column in columns:

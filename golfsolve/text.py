@@ -33,9 +33,9 @@ def encoding_of(start: bytes) -> str:
     for mark, codec in _MARKS:
         if start.startswith(mark):
             return codec
-    zeros = [byte == 0 for byte in start[:4]]
-    if zeros in ([False, True] * 2, [True, False] * 2):
-        return "utf-16-be" if zeros[0] else "utf-16-le"
+    for codec, high_bytes in ("utf-16-be", start[0:64:2]), ("utf-16-le", start[1:64:2]):
+        if high_bytes.count(0) > len(high_bytes) / 3 and b"\0\0" not in start[:64]:
+            return codec
     return "utf-8-sig"
 
 

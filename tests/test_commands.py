@@ -63,9 +63,9 @@ def test_every_variant_at_once():
 
 @pytest.mark.parametrize("name", ["A,B,C", *NAMES[3:]])
 def test_a_deal_piped_to_solve_gives_the_seeds_results(name):
-    board = golfsolve("deal", 1000, "-v", name.split(",")[0]).stdout
+    board = golfsolve("deal", 1001, "-v", name.split(",")[0]).stdout
     solved = answers("solve", "-", "-v", name, stdin=board)
-    for from_seed, from_text in zip(answers("seed", 1000, "-v", name), solved, strict=True):
+    for from_seed, from_text in zip(answers("seed", 1001, "-v", name), solved, strict=True):
         assert from_text.pop("next_moves")
         assert from_text == {**from_seed, "file": "-", "shuffle": None, "seed": None}
 

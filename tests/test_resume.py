@@ -83,7 +83,7 @@ def test_a_cut_at_any_byte_keeps_every_whole_seed():
         lines = KEY[:size].count(b"\n")
         assert done == max(lines - 1, 0) // 3
         assert KEY[:kept].count(b"\n") == (1 + 3 * done if lines else 0)
-    with pytest.raises(InputError, match="line 26"):
+    with pytest.raises(InputError, match="line 27"):
         scan(io.BytesIO(KEY[:990] + bytes(300) + KEY[990:]), "f", rows, range(130), lambda *c: None)
 
 

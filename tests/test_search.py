@@ -1,5 +1,6 @@
 """The search against the naive solver. Each of its two parts must be right without the other."""
 
+import contextlib
 import random
 from dataclasses import replace
 from unittest import mock
@@ -10,16 +11,24 @@ from hypothesis import strategies as st
 
 import naive
 from golfsolve import InputError, Position, solve
-from golfsolve.engines import searcher
+from golfsolve.engines import search, searcher
+from golfsolve.engines.backward import forward_score, reverse_deal
 from golfsolve.engines.deals import ranks_of
+from golfsolve.engines.search import Search
 from golfsolve.engines.searcher import Searcher
+from golfsolve.solver import with_draws
 from golfsolve.variants import find_variant
 from positions import NAMES, positions, random_position
 from running import key
 
 
+@contextlib.contextmanager
 def depth_first_alone():
-    return mock.patch.object(Searcher, "_run_beam", lambda self, width: None)
+    with (
+        mock.patch.object(Search, "run_beam", lambda *arguments: None),
+        mock.patch.object(searcher, "_widest_beam", lambda variant: 0),
+    ):
+        yield
 
 
 def beam_alone():
@@ -110,6 +119,34 @@ def test_walk_sees_ranks_that_cannot_be_reached_at_once():
     assert nodes(board("black-hole", "A", "9T2 T93 2")) == 1
 
 
+REVERSIBLE = [name for name in NAMES if name not in ("A", "tripeaks")]
+
+
+@settings(max_examples=600)
+@given(positions(REVERSIBLE, most_cards=14))
+def test_a_backward_beam_gives_the_same_verdict(position):
+    ranks, backward = ranks_of(position), Search(position.variant, lambda: None, backward=True)
+    backward.set_deal(reverse_deal(ranks))
+    backward.run_beam(4096, 0, 10**9)
+    won = naive.best_score(position) <= 0
+    assert (backward.score <= 0, backward.floor > 0) == (won, not won)
+    if won:
+        line = backward.best_line()[::-1]
+        score = forward_score(ranks, line, position.variant)
+        assert naive.replay(position, with_draws(position, line)) == (position.cards_left, score)
+
+
+@pytest.mark.parametrize(
+    ("name", "seed", "status"),
+    [("double-golf", 932, "lost"), ("panther-creek", 1539, "lost"), ("panther-creek", 934, "won")],
+)
+def test_deals_that_are_hard_only_forward(name, seed, status):
+    position = Position.from_seed(seed, name)
+    solution = solve(position, budget=500_000)
+    assert solution.status == status
+    assert naive.replay(position, solution.moves) == (solution.removed, solution.score)
+
+
 def test_supply_counts_do_not_overflow_with_four_decks():
     """Sixteen of each of seven ranks is the most that one group can count."""
     rng = random.Random(4)
@@ -130,8 +167,8 @@ def test_a_budget_never_gives_a_false_proof(position, goal, budget):
 
 @pytest.mark.parametrize(("first", "most"), [(1, 1), (1, 64)])
 def test_a_full_or_growing_memo_changes_no_proof(monkeypatch, first, most):
-    monkeypatch.setattr(searcher, "FIRST_BUCKETS", first)
-    monkeypatch.setattr(searcher, "MOST_BUCKETS", most)
+    monkeypatch.setattr(search, "FIRST_BUCKETS", first)
+    monkeypatch.setattr(search, "MOST_BUCKETS", most)
     rng = random.Random(most)
     for name in NAMES * 8:
         assert_exact(random_position(rng, name, most_cards=14))
@@ -140,7 +177,7 @@ def test_a_full_or_growing_memo_changes_no_proof(monkeypatch, first, most):
 def test_pausing_changes_nothing(monkeypatch):
     deals = [Position.from_seed(seed, name) for name in NAMES for seed in (1000, 1001)]
     whole = [solve(position) for position in deals]
-    monkeypatch.setattr(searcher, "SLICE", 5000)
+    monkeypatch.setattr(search, "SLICE", 5000)
     assert [solve(position) for position in deals] == whole
 
 
@@ -211,7 +248,13 @@ def test_node_signature():
         deals = (ranks_of(Position.from_seed(seed, name)) for seed in range(1000, 1010))
         outcomes = (Searcher(variant).solve(deal, variant.default_goal, None) for deal in deals)
         totals[name] = sum(outcome.nodes for outcome in outcomes)
-    assert totals == {}
+    assert totals == {
+        "B": 366234,
+        "black-hole": 21896,
+        "all-in-a-row": 272179,
+        "tripeaks": 202886,
+        "panther-creek": 123189,
+    }
 
 
 @pytest.mark.parametrize("options", [{"goal": "best"}, {"budget": 0}, {"budget": 1.5}])

@@ -53,7 +53,7 @@ def batch(
 ) -> None:
     """Solve many numbered deals, and sum them up."""
     from golfsolve.batch import plan, run_chunks, usable_cores
-    from golfsolve.records.output import open_output
+    from golfsolve.records.output import IfExists, open_output
     from golfsolve.records.rows import RowFormat
     from golfsolve.stats import add_chunk, new_summary
 
@@ -69,7 +69,7 @@ def batch(
     with ExitStack() as stack:
         csv = None
         if output is not None:
-            if_exists = "resume" if resume else "replace" if force else "refuse"
+            if_exists: IfExists = "resume" if resume else "replace" if force else "refuse"
             csv = stack.enter_context(open_output(output, RowFormat(tasks), if_exists))
             if resume:
                 seeds = csv.read_back(seeds, partial(add_chunk, summaries))

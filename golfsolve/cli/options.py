@@ -66,7 +66,7 @@ def one_variant(default: str | None = None, names: str = _NAMES) -> Callable[[F]
     )
 
 
-def _choice(name: str, choices: Any, **settings: Any) -> Any:
+def _choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
     return click.option(name, type=click.Choice(list(choices), case_sensitive=False), **settings)
 
 

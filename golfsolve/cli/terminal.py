@@ -74,7 +74,7 @@ def listen_for_notices() -> None:
 
 @contextmanager
 def progress(
-    label: str, total: float | None, unit: str = "", done: float = 0
+    label: str, total: float | None, unit: str = "", done: int = 0
 ) -> Iterator[Callable[[float], None]]:
     """A bar, on a terminal only. Yields the function that advances it."""
     if not sys.stderr.isatty():

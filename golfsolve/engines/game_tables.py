@@ -24,10 +24,13 @@ from golfsolve.kernels.encoding import (
 from golfsolve.variants import Variant
 
 
-def new_board(variant: Variant) -> NDArray[np.void]:
+def new_board(variant: Variant, backward: bool) -> NDArray[np.void]:
     """An array of one BOARD, with its game filled in."""
     boards = aligned((1,), BOARD)
     boards.view(np.uint8)[:] = _template(variant).view(np.uint8)
+    if backward:
+        # A card taken has still to find its host, and can no longer be one.
+        boards["backward"], boards["wraps"], boards["taking"] = True, False, -boards["supplies"]
     return boards
 
 
@@ -67,6 +70,7 @@ def _template(variant: Variant) -> NDArray[np.void]:
     for lane, group in enumerate(_groups(variant)[:VECTOR_BYTES]):
         board["demands"][group, lane] = 1
         board["supplies"][:, lane] = board["accepts"] & sum(1 << rank for rank in group) != 0
+    board["taking"] = board["demands"]
     board["walk_ends"] = board["supplies"][:, :RANK_COUNT] @ (1 << np.arange(RANK_COUNT))
 
     for column in range(variant.columns):

@@ -67,7 +67,7 @@ class Stocks:
     def sizes(self) -> NDArray[np.int64]:
         """The number of cards, by row and lane."""
         in_lanes = [lane.bit_count() for lane in range(1 << LANE_CARDS)]
-        return np.add.outer(self.counts.sum(axis=1, dtype=np.int64), in_lanes)
+        return np.asarray(np.add.outer(self.counts.sum(axis=1, dtype=np.int64), in_lanes))
 
     def orders(self) -> NDArray[np.float64]:
         """The number of orders, by row and lane, where a digit's cards are not told apart."""

@@ -19,7 +19,7 @@ from golfsolve.kernels.encoding import (
     RATINGS,
     WASTE_SHIFT,
 )
-from golfsolve.kernels.jit import helper, kernel
+from golfsolve.kernels.jit import as_int, helper, kernel
 from golfsolve.kernels.plays import height_of, list_plays, score_of
 from golfsolve.kernels.vectors import lane_sum, load, minimum
 
@@ -53,7 +53,7 @@ def _collect_offers(board: Any, layer: Records, offers: Records) -> int:
         state, burden = layer[parent].state, 0
         for column in range(board.columns):
             burden += board.burden[column, height_of(board, state, column)]
-        for play in range(list_plays(board, state, np.int64(NEVER))):
+        for play in range(list_plays(board, state, as_int(NEVER))):
             offer = offers[count]
             offer.state, offer.parent = board.plays[play], parent
             offer.rating = _rating(board, play, burden)

@@ -14,7 +14,7 @@ from golfsolve.kernels.encoding import (
     UNCOVERING_SHIFT,
     WASTE_SHIFT,
 )
-from golfsolve.kernels.jit import helper, kernel
+from golfsolve.kernels.jit import as_int, helper, kernel
 from golfsolve.kernels.plays import height_of
 from golfsolve.kernels.vectors import load, maximum, store
 
@@ -27,7 +27,7 @@ def _read_tableau(board: Any, tableau: NDArray[np.uint8]) -> None:
         covers_another = board.covers_another[column]
         ending = (1 - covers_another) << ENDING_SHIFT + tableau[column, 0]
         for beneath in range(tableau.shape[1]):
-            rank = np.int64(tableau[column, beneath])
+            rank = as_int(tableau[column, beneath])
             if rank == NO_CARD:
                 break
             below, here = (column, beneath), (column, beneath + 1)

@@ -46,6 +46,7 @@ BOARD = np.dtype(
     [
         ("supplies", "i1", (_RANKS, _GROUPS)),  # 1 where a rank accepts some rank of the group
         ("demands", "i1", (_RANKS, _GROUPS)),  # 1 where a rank is in the group
+        ("taking", "i1", (_RANKS, _GROUPS)),  # the change in slack on taking a card
         ("column_slack", "i1", (MAX_COLUMNS, _HEIGHTS, _GROUPS)),  # supplies less demands
         ("stock_slack", "i1", (NEVER + 1, _GROUPS)),  # by cards drawn
         ("excused", "i1", (MAX_CARDS + 1, _GROUPS)),  # by cards that may stay in the tableau
@@ -54,6 +55,7 @@ BOARD = np.dtype(
         ("columns", "i8"),
         ("height_bits", "i8"),
         ("wraps", "i8"),
+        ("backward", "i8"),
         ("accepts", "i8", _RANKS),  # by the waste's rank, a bit for each rank
         ("covered_by", "i8", MAX_COLUMNS),  # the bits of the state that must be zero
         ("covers_another", "i8", MAX_COLUMNS),

@@ -22,7 +22,7 @@ from golfsolve.kernels.encoding import (
     NO_PLAY,
     ROWS_PER_WORD,
 )
-from golfsolve.kernels.jit import helper, kernel
+from golfsolve.kernels.jit import as_int, helper, kernel
 from golfsolve.kernels.vectors import (
     Vector,
     bit_count,
@@ -62,7 +62,7 @@ def measure_queues(games: NDArray[np.void], tops: Ranks, live: Live) -> None:
 
 @helper
 def _is_live(bits: Live, row: int) -> int:
-    return np.int64(bits[row >> 5] >> (row & 31) & 1)
+    return as_int(bits[row >> 5] >> (row & 31) & 1)
 
 
 @helper
@@ -99,7 +99,7 @@ def _begin_state(game: Any, tops: Ranks, live: Live, state: int) -> int:
         game.digit_planes[digit, 0], game.digit_planes[digit, 1] = below, above
     count = 0
     for word in range(live.shape[1]):
-        bits = np.int64(live[state, word])
+        bits = as_int(live[state, word])
         while bits:
             game.rows[count] = row = word * ROWS_PER_WORD + lowest_bit(bits)
             store(game.draw_sums, row, 0)
@@ -197,7 +197,7 @@ def evaluate(
                     store(game.block, (DRAWING, slot), load(cleared, rows[slot]))
             store(game.last_draw, (), load(game.block, (DRAWING, len(rows) - 1)))
             for column in range(game.columns):
-                waste = np.int64(lasts[state, column])
+                waste = as_int(lasts[state, column])
                 if waste != NO_CARD:
                     wanted = live[state + game.column_strides[column]]
                     _send(game, column, waste, wanted, queues, rows)

@@ -18,6 +18,9 @@ _OPTIONS = {"nogil": True, "error_model": "numpy", "_nrt": False, "no_cfunc_wrap
 # all the sources in its name, a cached kernel cannot outlive a change to any of them.
 _SOURCES = zlib.crc32(b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py")))))
 
+# Widens a byte or a constant, so that helpers compile once and no sum turns unsigned.
+as_int = cast(Callable[[Any], int], numba.int64)
+
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls, on first use, and cache it on disk."""

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.kernels.encoding import LANE_CARDS, NO_CARD, ROWS_PER_WORD
-from golfsolve.kernels.jit import helper, kernel
+from golfsolve.kernels.jit import as_int, helper, kernel
 from golfsolve.kernels.vectors import lanes_below, load, store
 
 Sets = NDArray[np.uint16]
@@ -54,8 +54,8 @@ def _merge_with_draw(
 @helper
 def _ring_slot(game: Any, column: int, step: int) -> int:
     """What a column sends at one step is read `stride` steps later, one slot further round."""
-    slot: int = game.ring_starts[column] + step % (game.column_strides[column] + 1)
-    return slot * game.padded_rows
+    slot = game.ring_starts[column] + step % (game.column_strides[column] + 1)
+    return as_int(slot * game.padded_rows)
 
 
 @kernel
@@ -85,10 +85,10 @@ def mark_live_rows(
         if not alive[state]:
             continue
 
-        _clear(sets, here, 2 * size, np.int64(0 if step else -1))
+        _clear(sets, here, 2 * size, as_int(0 if step else -1))
         senders = 0
         for column in range(game.columns):
-            rank = np.int64(came_by[state, column])
+            rank = as_int(came_by[state, column])
             sender = state + game.column_strides[column] * (-1 if backward else 1)
             if rank != NO_CARD and alive[sender]:
                 senders |= 1 << column
@@ -105,18 +105,18 @@ def mark_live_rows(
         alive[state] = any_row != 0
 
         for column in range(game.columns if any_row else 0):
-            rank = np.int64(leaves_by[state, column])
+            rank = as_int(leaves_by[state, column])
             if rank == NO_CARD:
                 continue
             sent = _ring_slot(game, column, step)
             on_first_waste = step == 0 and game.accepts[game.waste] >> rank & 1
-            _clear(sets, sent, size, np.int64(-1 if on_first_waste else 0))
+            _clear(sets, sent, size, as_int(-1 if on_first_waste else 0))
             if backward:
                 _merge(sets, sent, after_draw, size)
             else:
                 _merge_with_draw(game, sets, masks, sent, here, rank, backward)
             for other in range(game.columns):
-                other_rank = np.int64(came_by[state, other])
+                other_rank = as_int(came_by[state, other])
                 waste, card = (rank, other_rank) if backward else (other_rank, rank)
                 if senders >> other & game.accepts[waste] >> card & 1:
                     _merge(sets, sent, game.arrivals[other], size)

@@ -8,8 +8,6 @@ the waste refuses, we draw to the first stock card that accepts it.
 
 from typing import Any
 
-import numpy as np
-
 from golfsolve.kernels.encoding import (
     DRAWN_MASK,
     ENDING_SHIFT,
@@ -21,7 +19,7 @@ from golfsolve.kernels.encoding import (
     WASTE_MASK,
     WASTE_SHIFT,
 )
-from golfsolve.kernels.jit import helper
+from golfsolve.kernels.jit import as_int, helper
 from golfsolve.kernels.vectors import Vector, bit_count, lanes_below, load, lowest_bit, store
 
 _ALL_RANKS = (1 << RANK_COUNT) - 1
@@ -85,7 +83,8 @@ def list_plays(board: Any, state: int, drawn_before: int) -> int:
     """
     drawn, waste = state & DRAWN_MASK, (state & WASTE_MASK) >> WASTE_SHIFT
     accepted = board.accepts[waste]
-    candidates, facts, slack = _survey(board, state, accepted | board.within_reach[drawn])
+    wanted = _ALL_RANKS if board.backward else accepted | board.within_reach[drawn]
+    candidates, facts, slack = _survey(board, state, wanted)
     taken_care_of = facts >> UNCOVERING_SHIFT
 
     may_stay = max(board.target, 0)
@@ -108,13 +107,14 @@ def list_plays(board: Any, state: int, drawn_before: int) -> int:
 
         # 2. Draws. The target allows only so many. And an earlier search of this tableau could
         # draw to this card, so it has tried whatever follows, unless the card is cheaper now.
-        draws = np.int64(board.next_draw[drawn, rank])
+        # Backward, where only beams run, it is the run's last card that needs the stock.
+        draws = as_int(board.next_draw[drawn, waste if board.backward else rank])
         draws = drawn if accepted >> rank & 1 else draws
         useful &= (draws <= draw_limit) & (draws < board.next_draw[drawn_before, rank])
 
         # 3. Supply. Each card to be played needs a card of its own to go on, so no group of
         # ranks may lack more of those than the cards allowed to stay can excuse.
-        slack_after = slack + load(board.demands, rank) + load(board.stock_slack, draws)
+        slack_after = slack + load(board.taking, rank) + load(board.stock_slack, draws)
         useful &= lanes_below(slack_after, least_slack) == 0
 
         # 4. One walk. With no draws left, a win is one walk that ends at the foot of a column.

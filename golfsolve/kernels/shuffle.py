@@ -19,32 +19,32 @@ def _swap(row: NDArray[np.uint8], i: int, j: int) -> None:
 
 @kernel
 def shuffle_politaire(
-    seeds: NDArray[np.int64], decks: NDArray[np.uint8], box: NDArray[np.int64]
+    seeds: NDArray[np.int64], decks: NDArray[np.uint8], state: NDArray[np.int64]
 ) -> None:
     for deal in range(len(seeds)):
         # Key RC4 with the seed's digits, which are stored here last first.
         rest, digits = seeds[deal], 0
         while rest or not digits:
-            box[_KEY + digits] = 48 + rest % 10
+            state[_KEY + digits] = 48 + rest % 10
             rest //= 10
             digits += 1
         for i in range(256):
-            box[i] = i
+            state[i] = i
         j = digit = 0
         for i in range(256):
             digit = (digit or digits) - 1
-            j = (j + box[i] + box[_KEY + digit]) & 255
-            box[i], box[j] = box[j], box[i]
+            j = (j + state[i] + state[_KEY + digit]) & 255
+            state[i], state[j] = state[j], state[i]
 
         card, bytes_read, number, scale, j = 1, 0, 0, 1.0, 0
         while card < decks.shape[1]:
             bytes_read += 1
             i = bytes_read & 255
-            j = (j + box[i]) & 255
-            box[i], box[j] = box[j], box[i]
+            j = (j + state[i]) & 255
+            state[i], state[j] = state[j], state[i]
             if bytes_read <= 256:
                 continue
-            number = number << 8 | box[(box[i] + box[j]) & 255]
+            number = number << 8 | state[(state[i] + state[j]) & 255]
             scale /= 256
             if number >= 1 << 52:
                 while number >= 1 << 53:
@@ -56,13 +56,13 @@ def shuffle_politaire(
 
 @kernel
 def shuffle_congruential(
-    seeds: NDArray[np.int64], decks: NDArray[np.uint8], _: NDArray[np.int64]
+    seeds: NDArray[np.int64], decks: NDArray[np.uint8], state: NDArray[np.int64]
 ) -> None:
     for deal in range(len(seeds)):
-        state = seeds[deal]
+        x = seeds[deal]
         for card in range(decks.shape[1] - 1, 0, -1):
-            state = (214013 * state + 2531011) & 0x7FFFFFFF
-            _swap(decks[deal], card, (state >> 16) % (card + 1))
+            x = (214013 * x + 2531011) & 0x7FFFFFFF
+            _swap(decks[deal], card, (x >> 16) % (card + 1))
 
 
 @helper

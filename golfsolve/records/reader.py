@@ -46,9 +46,11 @@ _MOST_REMEMBERED = 1 << 15
 
 def read_blocks(path: Path, progress: Callable[[int], None]) -> Generator[Rows, None, None]:
     """Yield the rows, never an empty block. `progress` hears of the bytes read since last time."""
-    with path.open("rb") as raw:
-        encoding, reported = encoding_of(raw.peek(4)), 0
-        lines = _lines(io.TextIOWrapper(raw, encoding, errors="replace"))
+    with (
+        path.open("rb") as raw,
+        io.TextIOWrapper(raw, encoding_of(raw.peek(64)), errors="replace") as file,
+    ):
+        lines, reported = _lines(file), 0
         skipped, delimiter, header = _find_header(lines)
         table, reader = (
             _Table(header),

@@ -44,7 +44,8 @@ def scan(
             return 0, 0
         raise refusal(_header_difference(header), 1)
 
-    width, done, block = len(rows.tasks), 0, []
+    width, done = len(rows.tasks), 0
+    block: list[int] = []
     size = whole_size = len(header)
 
     def hand_over() -> None:

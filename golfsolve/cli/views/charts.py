@@ -2,10 +2,10 @@
 
 import io
 import os
-from collections import Counter
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
+from typing import Any
 
 import matplotlib as mpl
 import numpy as np
@@ -19,7 +19,7 @@ from golfsolve.stats import Summary, Tally, ValueTally, titles
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 _WON, _LOST, _HIDDEN = "#0072B2", "#E69F00", "#009E73"
 _PANEL_INCHES = (4.8, 2.3)
-_STYLE: dict[str, object] = {
+_STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 10,
     "axes.titlelocation": "left",
@@ -95,12 +95,10 @@ def _draw_scores(axes: Axes, tally: Tally, alike: Sequence[Tally]) -> None:
             shares = [counts[score] / tally.deals for score in scores]
             axes.bar(scores, shares, color=colour, label=label)
     # Bars too low to see would only squeeze the rest. The panel beside this one shows that tail.
-    shares_by_score: Counter[int] = Counter()
-    for each in alike:
-        shares_by_score |= {score: n / each.deals for score, n in each.count_by("score").items()}
-    visible = [score for score, share in shares_by_score.items() if share >= 1e-4]
+    bars = [(s, n / each.deals) for each in alike for s, n in each.count_by("score").items()]
+    visible = [score for score, share in bars if share >= 1e-4]
     axes.set_xlim(min(visible) - 1, max(visible) + 1)
-    axes.set_ylim(0, 1.08 * max(shares_by_score.values()))
+    axes.set_ylim(0, 1.08 * max(share for _, share in bars))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -55,7 +55,7 @@ def _next(alike: Sequence[Analysis]) -> Table:
 
 def _lines(alike: Sequence[Analysis]) -> Table:
     table = parts.table(*(each.position.variant.title for each in alike))
-    for row in zip_longest(*map(_steps, alike), fillvalue=""):
+    for row in zip_longest(*map(_steps, alike), fillvalue=Text()):
         table.add_row(*row)
     return table
 
