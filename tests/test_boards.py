@@ -115,6 +115,7 @@ MISTAKES = [
     ("B", CLEAN.replace("TC QS", "1X QS"), "line 3: '1X' is not a card"),
     ("B", lines("1X 7D 5D", *COLUMNS[1:], STOCK, WASTE), "line 1: '1X' is not a card"),
     ("B", CLEAN.replace("Talon", "Talom"), "line 1: 'Talom:' is not a card"),
+    ("B", CLEAN.replace("Foundations", "Discard"), "line 2: 'Discard:' is not a card"),
     ("B", CLEAN.replace("4H", "-"), "line 3: JS lies on a card that is gone"),
     ("B", CLEAN + CLEAN, "line 10: a second stock line"),
     ("B", lines(STOCK, *COLUMNS), "no waste line"),

@@ -133,7 +133,7 @@ def test_shuffles_are_summed_up_apart(report):
 @pytest.mark.parametrize(
     ("row", "cause"),
     [
-        (PROVEN.replace("7", "1.2E+11"), r"the seed '1.2E\+11' has lost digits"),
+        (PROVEN.replace("7", "1.2E+11"), r"the seed '1.2E\+11' may have lost digits"),
         (PROVEN.replace("7", "1.000"), "the seed '1.000' is not a plain whole number"),
         (PROVEN.replace("7", ""), "the seed '' is not"),
         (PROVEN.replace("7", "-7"), "seed -7 is out of range"),

@@ -98,6 +98,8 @@ def _read_labelled_pile(content: str, number: int, draft: Draft) -> bool:
 def _is_title(words: list[str]) -> bool:
     """`Game 7` is a title. A column with a slip in it is not, and gets its own error."""
     cards = [card for word in words if (card := read_card(word))]
+    if len(cards) == len(words) - 1 > 0 and words[0].endswith(":") and all(map(has_suit, cards)):
+        return False  # a pile under a label that we do not know
     if any(re.search(r"[^\W\d]{3}", word) for word in words):
         return len(cards) <= len(words) / 2 + 1 and sum(map(has_suit, cards)) < len(words) / 2
     return bool(words) and not any(read_word(word.strip(":")) or len(word) <= 3 for word in words)

@@ -29,8 +29,8 @@ def read_whole(cell: str, column: str) -> int:
     if match := _WHOLE.fullmatch(text):
         return int(re.sub("[, '_]", "", match[1]))
     if _EXPONENT.fullmatch(text):
-        advice = "a spreadsheet has rounded it, so go back to the original file"
-        raise InputError(f"the {column} {quoted(cell)} has lost digits: {advice}")
+        advice = "a spreadsheet wrote it with an exponent, so go back to the original file"
+        raise InputError(f"the {column} {quoted(cell)} may have lost digits: {advice}")
     raise InputError(f"the {column} {quoted(cell)} is not a plain whole number")
 
 

@@ -1,0 +1,82 @@
+"""What the benchmarks share: timing a process, and reporting a figure against its targets."""
+
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Mapping, Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import NamedTuple
+
+from golfsolve.batch import Task, run_chunks
+from golfsolve.records.output import open_output
+from golfsolve.records.rows import RowFormat
+from golfsolve.results import Integers
+
+GOLFSOLVE = [sys.executable, "-m", "golfsolve"]
+
+
+class Cost(NamedTuple):
+    wall: float  # seconds
+    cpu: float  # seconds, on all threads
+    peak: float  # MB resident
+    output: str
+
+
+def run(command: Sequence[object], env: Mapping[str, str] | None = None) -> Cost:
+    with tempfile.TemporaryFile("w+") as output:
+        began = time.perf_counter()
+        process = subprocess.Popen(
+            list(map(str, command)), stdout=output, stderr=output, env={**os.environ, **(env or {})}
+        )
+        _, status, usage = os.wait4(process.pid, 0)
+        wall = time.perf_counter() - began
+        process.returncode = os.waitstatus_to_exitcode(status)
+        output.seek(0)
+        text = output.read()
+    if process.returncode:
+        sys.exit(f"{command[0]} failed:\n{text}")
+    peak_bytes = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return Cost(wall, usage.ru_utime + usage.ru_stime, peak_bytes / 1e6, text)
+
+
+def golfsolve(*arguments: object, env: Mapping[str, str] | None = None) -> Cost:
+    return run([*GOLFSOLVE, *arguments], env)
+
+
+def batch_to_csv(tasks: Sequence[Task], seeds: Integers, jobs: int = 1) -> tuple[Cost, list[str]]:
+    """Deal, solve and write as `batch` does, but with no start-up. Also gives each row's status."""
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder) / "deals.csv"
+        wall, cpu = time.perf_counter(), time.process_time()
+        with (
+            open_output(str(path), RowFormat(tasks), "refuse") as csv,
+            closing(run_chunks(tasks, seeds, jobs)) as chunks,
+        ):
+            csv.begin()
+            for chunk in chunks:
+                csv.write(*chunk)
+        cost = Cost(time.perf_counter() - wall, time.process_time() - cpu, 0, "")
+        return cost, [row.split(",")[3] for row in path.read_text().splitlines()[1:]]
+
+
+class Report:
+    """Prints figures, and remembers whether any missed what it must reach."""
+
+    def __init__(self) -> None:
+        self.missed = False
+
+    def figure(
+        self, name: str, value: float, unit: str, *, least: float = 0, most: float = 0
+    ) -> None:
+        verdict = ""
+        if least or most:
+            met = value >= least if least else value <= most
+            verdict = f"{'ok' if met else 'MISSED'}: must be {f'>= {least:g}' if least else f'<= {most:g}'}"
+            self.missed |= not met
+        print(f"{name:<58}{float(f'{value:.4g}'):>9g} {unit:<6}{verdict}", flush=True)
+
+    def finish(self) -> None:
+        sys.exit(int(self.missed))

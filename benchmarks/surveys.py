@@ -1,0 +1,64 @@
+"""Large batches: time and memory as they grow, `report`, and Dask against local threads."""
+
+import statistics
+import tempfile
+from pathlib import Path
+
+from measure import Report, golfsolve
+
+
+def growth(report: Report, path: Path) -> None:
+    """Leaves a million deals in the file."""
+    golfsolve("batch", "--count", 64)  # fills Numba's cache
+    costs = {}
+    for count in "10k", "100k", "1M":
+        costs[count] = cost = golfsolve("batch", "--count", count, "-j", 2, "-o", path, "--force")
+        report.figure(f"{count} deals under A, B and C on two threads", cost.wall, "s")
+        report.figure("  peak memory", cost.peak, "MB", most=400)
+    small, large = costs["100k"], costs["1M"]
+    report.figure("1M against 100k, time", large.wall / small.wall, "times", most=11.5)
+    report.figure("1M against 100k, memory", large.peak / small.peak, "times", most=1.1)
+
+
+def reading(report: Report, path: Path) -> None:
+    """Ten million rows, made by giving the million deals' rows new seeds."""
+    large = path.with_name("large.csv")
+    with large.open("w") as target:
+        for first_seed in range(0, 3_333_334, 10**6):
+            with path.open() as rows:
+                header = next(rows)
+                target.write("" if first_seed else header)
+                for index, row in zip(range(3 * first_seed, 10**7), rows, strict=False):
+                    variant, shuffle, _, rest = row.split(",", 3)
+                    target.write(f"{variant},{shuffle},{index // 3},{rest}")
+    report.figure("`report`, 3M rows, peak memory", golfsolve("report", path).peak, "MB")
+    cost = golfsolve("report", large)
+    report.figure("`report`, 10M rows, peak memory", cost.peak, "MB")
+    report.figure("  time", cost.wall, "s", most=30)
+
+
+def cluster(report: Report, path: Path) -> None:
+    from distributed import LocalCluster
+
+    job = ("batch", "--count", "150k", "--force", "-o")
+    remote = path.with_name("remote.csv")
+    on_loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
+    with LocalCluster(n_workers=2, threads_per_worker=1, **on_loopback) as workers:
+        on_dask = ("--scheduler", workers.scheduler_address)
+        golfsolve("batch", "--count", "2k", *on_dask)  # the workers load the kernels
+        shares = []
+        for _ in range(3):
+            shares.append(
+                golfsolve(*job, path, "-j", 2).wall / golfsolve(*job, remote, *on_dask).wall
+            )
+            assert remote.read_bytes() == path.read_bytes()
+    share = 100 * statistics.median(shares)
+    report.figure("Two Dask workers against two threads", share, "%", least=85)
+
+
+if __name__ == "__main__":
+    report = Report()
+    with tempfile.TemporaryDirectory() as folder:
+        for stage in growth, reading, cluster:
+            stage(report, Path(folder) / "deals.csv")
+    report.finish()
