@@ -16,14 +16,14 @@ VARIANTS = find_variants(["A,B,C"])
 
 
 def start_up(report: Report) -> None:
-    for command in ("seed", 0), ("batch", "--count", 64):
+    for command in "seed 0", "batch --count 64":
         with tempfile.TemporaryDirectory() as cache:
-            cold = golfsolve(*command, env={"NUMBA_CACHE_DIR": cache})
+            cold = golfsolve(*command.split(), env={"NUMBA_CACHE_DIR": cache})
         assert "Compiling" in cold.output
-        report.figure(f"First `{command[0]}`, compiling", cold.wall, "s", most=20)
-    for command, most in (("seed", 98270), 1.0), (("--help",), 0.2):
-        median = statistics.median(golfsolve(*command).wall for _ in range(9))
-        report.figure(f"`{command[0]}`, warm", median, "s", most=most)
+        report.figure(f"First `{command}`, compiling", cold.wall, "s", most=20)
+    for command, most in ("seed 98270", 1.0), ("--help", 0.2):
+        median = statistics.median(golfsolve(*command.split()).wall for _ in range(9))
+        report.figure(f"`{command}`, warm", median, "s", most=most)
 
 
 def engines(report: Report, peer: Path | None) -> None:

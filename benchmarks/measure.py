@@ -74,7 +74,8 @@ class Report:
         verdict = ""
         if least or most:
             met = value >= least if least else value <= most
-            verdict = f"{'ok' if met else 'MISSED'}: must be {f'>= {least:g}' if least else f'<= {most:g}'}"
+            limit = f">= {least:g}" if least else f"<= {most:g}"
+            verdict = f"{'ok' if met else 'MISSED'}: must be {limit}"
             self.missed |= not met
         print(f"{name:<58}{float(f'{value:.4g}'):>9g} {unit:<6}{verdict}", flush=True)
 

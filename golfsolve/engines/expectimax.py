@@ -39,18 +39,23 @@ def value_moves(
     return _Expectimax(ranks, variant, goal, heartbeat).run()
 
 
+def _worth(ranks: Ranks, accepts: NDArray[np.int64]) -> list[float]:
+    """By rank: each tableau card shares out one point among the stock cards that accept it."""
+    hosts = accepts[:, None] >> ranks.tableau.ravel() & 1
+    return list((hosts / np.maximum(hosts[ranks.stock].sum(axis=0), 1)).sum(axis=1))
+
+
 class _Expectimax:
     def __init__(
         self, ranks: Ranks, variant: Variant, goal: Goal, heartbeat: Callable[[float], None]
     ) -> None:
         self._goal, self._heartbeat, self._done = goal, heartbeat, 0.0
         accepts = accepted_ranks(variant)
-        stock = ranks.stock.tolist()
-        if goal == "win":
-            # A card that accepts nothing in the tableau only makes the player draw again.
-            in_tableau = sum(1 << rank for rank in set(ranks.tableau.ravel().tolist()))
-            stock = [rank for rank in stock if accepts[rank] & in_tableau]
-        self._tableaus, self._stocks = tableaus, stocks = Tableaus(ranks.tableau), Stocks(stock)
+        worth = _worth(ranks, accepts)
+        # A card that accepts nothing in the tableau only makes the player draw again.
+        stock = [rank for rank in ranks.stock.tolist() if worth[rank] or goal == "score"]
+        self._tableaus = tableaus = Tableaus(ranks.tableau)
+        self._stocks = stocks = Stocks(stock, worth)
 
         self._games = aligned((1,), HIDDEN_GAME)
         self._games.view(np.uint8)[:] = 0

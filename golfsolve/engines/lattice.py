@@ -49,11 +49,14 @@ class Tableaus:
 
 
 class Stocks:
-    """Every set of cards that draws can leave."""
+    """Every set of cards that draws can leave.
 
-    def __init__(self, ranks: Iterable[int]) -> None:
+    A row is skipped only if all its lanes can be, so the cards with the least `worth` take them.
+    """
+
+    def __init__(self, ranks: Iterable[int], worth: Sequence[float]) -> None:
         counts = Counter(ranks)
-        cards = sorted(counts.elements(), key=lambda rank: (counts[rank], rank))
+        cards = sorted(counts.elements(), key=lambda rank: (counts[rank], worth[rank], rank))
         in_lanes, in_rows = cards[:LANE_CARDS], Counter(cards[LANE_CARDS:])
         self.lane_ranks = in_lanes + [NO_CARD] * (LANE_CARDS - len(in_lanes))
         self.full_lane = (1 << len(in_lanes)) - 1

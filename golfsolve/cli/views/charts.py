@@ -18,7 +18,7 @@ from golfsolve.stats import Summary, Tally, ValueTally, titles
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 _WON, _LOST, _HIDDEN = "#0072B2", "#E69F00", "#009E73"
-_PANEL_INCHES = (4.8, 2.3)
+_PANEL_INCHES = (4.8, 2.4)
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
     "axes.titlesize": 10,
@@ -29,6 +29,8 @@ _STYLE: dict[Any, Any] = {
     "axes.grid": True,
     "axes.grid.axis": "y",
     "grid.color": "0.9",
+    "figure.constrained_layout.hspace": 0.08,
+    "figure.constrained_layout.wspace": 0.05,
     "legend.frameon": False,
     "pdf.fonttype": 42,
     "svg.hashsalt": "golfsolve",  # the same data gives the same file
@@ -96,7 +98,7 @@ def _draw_scores(axes: Axes, tally: Tally, alike: Sequence[Tally]) -> None:
             axes.bar(scores, shares, color=colour, label=label)
     # Bars too low to see would only squeeze the rest. The panel beside this one shows that tail.
     bars = [(s, n / each.deals) for each in alike for s, n in each.count_by("score").items()]
-    visible = [score for score, share in bars if share >= 1e-4]
+    visible = [score for score, share in bars if share >= 5e-4]
     axes.set_xlim(min(visible) - 1, max(visible) + 1)
     axes.set_ylim(0, 1.08 * max(share for _, share in bars))
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
