@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve import hidden_stock
-from golfsolve.errors import InputError, quoted, whole_number
+from golfsolve.errors import InputError, RunError, quoted, whole_number
 from golfsolve.position import Position
 from golfsolve.results import CODES, MILLIONTHS, Integers, Series, encode, possible_results
 from golfsolve.shuffles import SHUFFLES, find_shuffle
@@ -25,8 +25,6 @@ ROW = np.dtype(
     [("seed", "i8"), ("status", "U7"), ("removed", "i4"), ("score", "i4"), ("optimal", "?")]
 )
 
-# The most seeds in a chunk, by engine: about half a second of work, or else one deal.
-_CHUNK_SEEDS = {"sweep": 2048, "dfs": 64, "expectimax": 1}
 _SWEEP_WIDTH = 64
 # Enough for the others to keep working while one thread is on a hard deal.
 _CHUNKS_IN_FLIGHT = 16
@@ -97,9 +95,7 @@ def _solve_task(task: Task, seeds: Integers, heartbeat: Callable[..., None]) -> 
 
     variant, shuffle, _ = task.series
     if task.engine == "expectimax":
-        positions = (Position.from_seed(seed, variant, shuffle) for seed in seeds.tolist())
-        odds = (hidden_stock.work_out_odds(each, task.goal, heartbeat) for each in positions)
-        return np.array([round(each.value * MILLIONTHS) for each in odds], np.int64)
+        return np.array([_value_seed(task, seed, heartbeat) for seed in seeds.tolist()], np.int64)
     deals = deal_many(seeds, variant, SHUFFLES[shuffle])
     if task.engine == "sweep":
         scores = best_scores(deals, variant, heartbeat)
@@ -110,10 +106,27 @@ def _solve_task(task: Task, seeds: Integers, heartbeat: Callable[..., None]) -> 
     return encode(scores, floors)
 
 
+def _value_seed(task: Task, seed: int, heartbeat: Callable[..., None]) -> int:
+    variant, shuffle, _ = task.series
+    position = Position.from_seed(seed, variant, shuffle)
+    try:
+        return round(hidden_stock.work_out_odds(position, task.goal, heartbeat).value * MILLIONTHS)
+    except RunError as error:
+        raise RunError(f"seed {seed} under {variant.name}: {error}") from None
+
+
+def _most_seeds(task: Task) -> int:
+    """A chunk is about half a second of work, or else one deal, so a crash loses little."""
+    if task.engine == "sweep":
+        return 2048
+    slow_proof = task.goal == "score" and task.series.variant.decks > 1
+    return 1 if slow_proof or task.engine == "expectimax" else 64
+
+
 def _chunks(tasks: Sequence[Task], seeds: range | Integers, jobs: int) -> Iterable[Integers]:
     """Small enough that all jobs finish together. No result depends on where they are cut."""
     unit = _SWEEP_WIDTH if all(task.engine == "sweep" for task in tasks) else 1
-    largest = min(_CHUNK_SEEDS[task.engine] for task in tasks)
+    largest = min(map(_most_seeds, tasks))
     while len(ahead := seeds[: 2 * jobs * largest]):
         size = math.ceil(len(ahead) / (2 * jobs * unit)) * unit
         yield np.array(seeds[:size], np.int64)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from golfsolve.errors import InputError
-from golfsolve.position import Move, Position
+from golfsolve.position import Move, Position, require_position
 from golfsolve.variants import Goal, Variant, find_goal
 
 
@@ -33,8 +33,7 @@ def check_variant(variant: Variant) -> None:
 
 def work_out_odds(position: Position, goal: Goal, heartbeat: Callable[[float], None]) -> Odds:
     """`heartbeat` hears the share of the work that is done, and may raise to stop it."""
-    if not isinstance(position, Position):
-        raise InputError("expected a Position: make one with Position.from_seed or .parse")
+    require_position(position)
     check_variant(position.variant)
     legal = replace(position, stock_hidden=True).legal_moves()
     if not legal:

@@ -58,8 +58,7 @@ def _after(
     """The finding after a move. No move can beat the floor of the position that it leaves."""
     if known.moves[:1] == (move,):
         return replace(known, moves=known.moves[1:])
-    found = examine(position.after(move.source), goal, budget)
-    return replace(found, floor=max(found.floor, known.floor))
+    return examine(position.after(move.source), goal, budget, known.floor)
 
 
 def analyse(

@@ -30,8 +30,23 @@ def set_ceiling(size: int) -> None:
     _ledger.ceiling = size
 
 
+class Reservation:
+    def __init__(self, size: int) -> None:
+        self.size = size
+
+    def grow_to(self, size: int) -> bool:
+        """Hold more, if there is room now. Two holders that waited for room might both starve."""
+        with _ledger.changed:
+            extra = max(size - self.size, 0)
+            if _ledger.held + extra > _ledger.free:
+                return False
+            _ledger.held += extra
+            self.size += extra
+            return True
+
+
 @contextlib.contextmanager
-def reserved(size: int, while_waiting: Callable[[], None]) -> Iterator[None]:
+def reserved(size: int, while_waiting: Callable[[], None]) -> Iterator[Reservation]:
     """Hold this many bytes, once other threads leave room; RunError if they can never fit."""
     with _ledger.changed:
         while _ledger.held and _ledger.held + size > _ledger.free:
@@ -42,18 +57,19 @@ def reserved(size: int, while_waiting: Callable[[], None]) -> Iterator[None]:
         if size > _ledger.free:
             raise _too_large(size, f"only {max(_ledger.free, 0) / 1e6:,.0f} MB is free")
         _ledger.held += size
+    reservation = Reservation(size)
     try:
-        yield
+        yield reservation
     except MemoryError:
-        raise _too_large(size, "the system refused it") from None
+        raise _too_large(reservation.size, "the system refused it") from None
     finally:
         with _ledger.changed:
-            _ledger.held -= size
+            _ledger.held -= reservation.size
             _ledger.changed.notify_all()
 
 
 def _too_large(size: int, reason: str) -> RunError:
-    return RunError(f"this position needs {size / 1e6:,.0f} MB of memory, and {reason}")
+    return RunError(f"the position needs {size / 1e6:,.0f} MB of memory, and {reason}")
 
 
 def free_bytes() -> int:

@@ -46,12 +46,12 @@ def read_moves(content: str | bytes, variant: Variant) -> list[Jotted]:
     moves: list[Jotted] = []
     may_be_title = True
     for number, line in typed_lines(text):
+        if not line:
+            continue
         words = _SEPARATORS.sub(" ", _NUMBERING.sub(" ", line)).split()
         if not (may_be_title and _is_title(words)):
             _add_moves(iter(words), number, moves)
         may_be_title = not moves
-        if len(moves) > _MOST_MOVES:
-            raise LineError(f"no game has over {_MOST_MOVES} moves", number)
     return moves
 
 
@@ -91,7 +91,7 @@ def _add_moves(words: Iterator[str], line: int, moves: list[Jotted]) -> None:
             expected = "a card with its suit, a column number or 'draw'"
             raise LineError(f"{quoted(typed)} is not a move: expected {expected}", line)
         if len(moves) > _MOST_MOVES:
-            return
+            raise LineError(f"no game has over {_MOST_MOVES} moves", line)
 
 
 def _from_json(value: Any) -> list[Jotted]:

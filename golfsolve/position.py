@@ -114,3 +114,13 @@ class Position:
 
     def _covers(self, index: int) -> list[Card]:
         return [card for cover in self.variant.covered_by(index) for card in self.columns[cover]]
+
+
+def require_position(position: object) -> None:
+    """The kernels check no index, so a position made by hand must have its game's shape."""
+    if not isinstance(position, Position) or not isinstance(position.variant, Variant):
+        raise InputError("expected a Position: make one with Position.from_seed or Position.parse")
+    variant, columns = position.variant, position.columns
+    fits = len(columns) == variant.columns and max(map(len, columns)) <= variant.height
+    if not fits or len(position.stock) > variant.stock_size + 1:
+        raise InputError(f"this position does not have the shape of {variant.title}")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from golfsolve.errors import InputError, whole_number
-from golfsolve.position import Move, Position
+from golfsolve.position import Move, Position, require_position
 from golfsolve.variants import Goal, Variant, find_goal
 
 Status: TypeAlias = Literal["won", "lost", "unknown"]
@@ -67,9 +67,10 @@ def settle_limits(
     return chosen, budget or variant.default_budget
 
 
-def examine(position: Position, goal: str | None, budget: int | None) -> Finding:
-    if not isinstance(position, Position):
-        raise InputError("expected a Position: make one with Position.from_seed or .parse")
+def examine(
+    position: Position, goal: str | None, budget: int | None, floor: int | None = None
+) -> Finding:
+    require_position(position)
     if position.stock_hidden:
         raise InputError("the order of this stock is not known: use odds")
     limits = settle_limits(position.variant, goal, budget)
@@ -78,7 +79,7 @@ def examine(position: Position, goal: str | None, budget: int | None) -> Finding
     from golfsolve.engines.searcher import Searcher
 
     searcher = Searcher(position.variant)
-    outcome = searcher.solve(ranks_of(position), *limits)
+    outcome = searcher.solve(ranks_of(position), *limits, floor)
     return Finding(outcome.score, outcome.floor, with_draws(position, searcher.best_line()))
 
 

@@ -11,6 +11,7 @@ from golfsolve.errors import InputError, LineError, quoted
 from golfsolve.variants import Variant
 
 LARGEST_TEXT = 1_000_000  # bytes, for boards and moves
+_MOST_WRITTEN = 50_000  # characters of those, but for comments and blank lines
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -54,10 +55,16 @@ def decode(content: str | bytes) -> str:
 
 def typed_lines(text: str) -> Iterator[tuple[int, str]]:
     """Numbered lines without their comments. A line that is only a comment is left out."""
+    written = 0
     for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
-        content, comment_mark, _ = unicodedata.normalize("NFKC", line).partition("#")
-        if content.strip(' \t"') or not comment_mark:
-            yield number, content
+        content, comment_mark, _ = line.partition("#")
+        if content.strip(' \t",;'):
+            written += len(content)
+            if written > _MOST_WRITTEN:
+                raise LineError("there is far more here than any game needs", number)
+            yield number, unicodedata.normalize("NFKC", content)
+        elif not comment_mark:
+            yield number, ""
 
 
 def looks_like_json(text: str) -> bool:

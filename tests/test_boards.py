@@ -139,7 +139,7 @@ MISTAKES = [
     ("B", '{"columns": [[' + "1" * 5000 + "]]}", "too long a number|not a card"),
     ("B", b"PK\3\4\0\0\0", "not a text file"),
     ("B", " " * 1_000_001, "over 1 MB"),
-    ("B", "A\n" * 400_000, "far too many"),
+    ("B", "A\n" * 400_000, "far more here"),
     ("B", None, "expected text"),
 ]
 

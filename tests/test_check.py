@@ -68,7 +68,7 @@ def test_rules_particular_to_a_game():
         ("3\nK", "line 2: 'K' needs its suit"),
         ("drw\n3", "line 1: 'drw' is not a move"),
         ("3\nthe end", "line 2: 'the' is not a move"),
-        ("d " * 400_000, "over 1000 moves"),
+        ("d " * 4000, "over 1000 moves"),
         ('{"moves": [{"from": true}]}', "move 1 of its JSON"),
     ],
     ids=lambda text: text[:20],

@@ -3,13 +3,16 @@ import statistics
 import threading
 from dataclasses import replace
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import naive
 from golfsolve import InputError, Position, RunError, memory, odds, solve
+from golfsolve.batch import plan, run_chunks
 from golfsolve.boards.write import board_text
+from golfsolve.variants import find_variant
 from positions import positions
 from running import DATA, answers, golfsolve, key, refusal
 
@@ -117,6 +120,25 @@ def test_a_position_that_cannot_fit_is_refused(monkeypatch):
     monkeypatch.setattr(memory, "free_bytes", lambda: 30_000_000)
     with pytest.raises(RunError, match=r"needs \d+ MB of memory, and only 27 MB is free"):
         odds(Position.from_seed(5, "C"))
+
+
+def test_a_batch_runs_fewer_deals_at_once_to_fit(monkeypatch):
+    """Either deal fits in this much, but not while the other is being valued."""
+    monkeypatch.setattr(memory, "free_bytes", lambda: 220_000_000)
+    grow_to, grown = memory.Reservation.grow_to, []
+    both_planned = threading.Barrier(2, timeout=120)
+
+    def in_step(self, size):
+        both_planned.wait()
+        grown.append(grow_to(self, size))
+        both_planned.wait()
+        return grown[-1]
+
+    monkeypatch.setattr(memory.Reservation, "grow_to", in_step)
+    tasks = [plan(find_variant("B"), "politaire", hidden=True)]
+    chunks = run_chunks(tasks, np.array([2, 2]), jobs=2)
+    assert [codes.item() for _, codes in chunks] == [106150, 106150]
+    assert False in grown
 
 
 def test_a_job_waits_until_there_is_room(monkeypatch):

@@ -144,6 +144,7 @@ def test_shuffles_are_summed_up_apart(report):
         (PROVEN.replace("33", "32"), "no deal of Golf-A can have"),
         (PROVEN.replace("true", "maybe"), "optimal is 'maybe'"),
         (PROVEN.replace("score", "sco"), "unknown goal"),
+        (PROVEN + '"', "a quote is out of place"),
         (PROVEN[:18], "the row has 4 cells"),
         (PROVEN + PROVEN, "the row has 17 cells"),
         (PROVEN.replace("lost", "\x1b[2J"), r"the status '\\x1b\[2J'"),

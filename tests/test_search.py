@@ -257,6 +257,13 @@ def test_node_signature():
     }
 
 
+def test_a_position_made_by_hand_must_fit_its_game():
+    with pytest.raises(InputError, match="shape of Golf-A"):
+        solve(board("A", "5", "4", stock="9" * 200))
+    with pytest.raises(InputError, match="expected a Position"):
+        solve(98270)
+
+
 @pytest.mark.parametrize("options", [{"goal": "best"}, {"budget": 0}, {"budget": 1.5}])
 def test_bad_options(options):
     with pytest.raises(InputError, match=next(iter(options))):

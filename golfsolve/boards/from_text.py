@@ -21,7 +21,6 @@ _QUOTES = str.maketrans("", "", "\"'\u201c\u201d\u2018\u2019")
 _CELL_BREAK = re.compile("[,;\t|]")
 _LABEL = re.compile(r"[\s,;|]*(?:(talon|stock)|foundations?|waste)\b\s*(:?)", re.IGNORECASE)
 _LOOSE_SUIT = re.compile(r"(?<=\w) (?=[♠♥♣♦♤♡♧♢])")
-_MOST_LINES = 1000
 
 
 @dataclass
@@ -47,14 +46,12 @@ def draft_from_text(text: str, variant: Variant, as_rows: bool) -> Draft:
     blanks: list[int] = []
     others: list[int] = []  # titles and labelled piles
     for number, content in typed_lines(text):
-        content = _LOOSE_SUIT.sub("", content.translate(_QUOTES))
-        words = _words(content)
+        content = content and _LOOSE_SUIT.sub("", content.translate(_QUOTES))
+        words = _words(content) if content else []
         if not words:
             blanks.append(number)
         elif _read_labelled_pile(content, number, draft) or (not lines and _is_title(words)):
             others.append(number)
-        elif len(lines) == _MOST_LINES:
-            raise LineError(f"far too many columns for {variant.title}", number)
         else:
             lines.append(_read_line(content, number))
     if not lines and not draft.stock and not draft.waste:

@@ -2,6 +2,7 @@
 
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 
@@ -55,6 +56,7 @@ def batch(
     from golfsolve.batch import plan, run_chunks, usable_cores
     from golfsolve.records.output import IfExists, open_output
     from golfsolve.records.rows import RowFormat
+    from golfsolve.results import Integers
     from golfsolve.stats import add_chunk, new_summary
 
     tasks = [plan(variant, shuffle, goal, budget, engine, hidden_stock) for variant in variants]
@@ -66,13 +68,18 @@ def batch(
     check_chart_path(plot, resume or force, [output] if output else [])
     summaries = [new_summary(task.series) for task in tasks]
 
+    def take(advance: Callable[[int], None], chunk: Integers, codes: Integers) -> None:
+        add_chunk(summaries, chunk, codes)
+        advance(len(chunk))
+
     with ExitStack() as stack:
         csv = None
         if output is not None:
             if_exists: IfExists = "resume" if resume else "replace" if force else "refuse"
             csv = stack.enter_context(open_output(output, RowFormat(tasks), if_exists))
             if resume:
-                seeds = csv.read_back(seeds, partial(add_chunk, summaries))
+                with progress("Reading", count, "deals") as advance:
+                    seeds = csv.read_back(seeds, partial(take, advance))
         if scheduler is not None:
             from golfsolve.cluster import connect
 
@@ -90,8 +97,7 @@ def batch(
             for chunk, codes in chunks:
                 if csv:
                     csv.write(chunk, codes)
-                add_chunk(summaries, chunk, codes)
-                advance(len(chunk))
+                take(advance, chunk, codes)
 
     if sys.stderr.isatty() and count > kept:
         notice(f"Solved {counted(count - kept, 'deal')} in {time.monotonic() - began:,.1f} s.")

@@ -5,6 +5,7 @@ import gc
 import io
 import os
 import sys
+from pathlib import Path
 from typing import NoReturn
 
 import click
@@ -68,6 +69,10 @@ def _run_command() -> int:
 def run() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # NumPy would start threads we never use
     gc.set_threshold(100_000)  # importing Numba makes many objects and no garbage
+    sys.stdout, sys.stderr = (
+        stream or Path(os.devnull).open("w")  # noqa: SIM115
+        for stream in (sys.stdout, sys.stderr)
+    )
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -80,6 +85,6 @@ def run() -> NoReturn:
     # Files are closed by now. A normal exit would wait for any thread that is compiling, and
     # would spend a tenth of a second taking Numba apart.
     for stream in sys.stdout, sys.stderr:
-        with contextlib.suppress(OSError, AttributeError):
+        with contextlib.suppress(OSError):
             stream.flush()
     os._exit(status)

@@ -43,11 +43,13 @@ def _console(stream: TextIO | None) -> Console:
 
 
 def show(*parts: RenderableType, stream: TextIO | None = None) -> None:
-    """Print views. A plain string is a line, left for the terminal to wrap."""
+    """Print views. A line of text is left for the terminal to wrap."""
+    from rich.text import Text
+
     console = _console(stream)
     with console.capture() as capture:
         for part in parts:
-            console.print(part, soft_wrap=isinstance(part, str))
+            console.print(part, soft_wrap=isinstance(part, str | Text))
     write("".join(line.rstrip() + "\n" for line in capture.get().splitlines()), stream)
 
 

@@ -80,16 +80,28 @@ class _Expectimax:
         ring_edges = _WORKING_SETS + np.cumsum([0, *(game["column_strides"] + 1)])
         game["ring_starts"] = ring_edges[:-1]
         set_words = int(ring_edges[-1] + 1) * padded_rows
-        with memory.reserved(fixed_bytes + 2 * set_words, self._beat):
+        to_find = fixed_bytes + 2 * set_words
+        with memory.reserved(to_find, self._beat) as room:
             live = self._find_live_rows(set_words)
+            queue_rows = self._lay_out_queues(live)
+            to_value = fixed_bytes + VECTOR_BYTES * queue_rows
+            if room.grow_to(to_value):
+                return self._value_live_rows(live, queue_rows)
+            del live
+        # Other threads have the memory. Finding the rows again is cheap, so we wait holding none.
+        self._done = 0.0
+        with memory.reserved(max(to_find, to_value), self._beat):
+            return self._value_live_rows(self._find_live_rows(set_words), queue_rows)
 
+    def _lay_out_queues(self, live: NDArray[np.uint32]) -> int:
+        """Returns the rows that they take in all."""
+        game = self._game
         measure_queues(self._games, self._tableaus.tops, live)
         # Room for a skipped end, and for writing a state while the queue is at its peak.
-        game["queue_starts"] = np.cumsum([1, *(game["queue_peaks"] + 2 * padded_rows + 2)])
+        sizes = game["queue_peaks"] + 2 * self._stocks.padded_rows + 2
+        game["queue_starts"] = np.cumsum([1, *sizes])
         game["reading"] = game["writing"] = game["queue_starts"][:-1]
-        queue_rows = int(game["queue_starts"][-1])
-        with memory.reserved(fixed_bytes + VECTOR_BYTES * queue_rows, self._beat):
-            return self._value_live_rows(live, queue_rows)
+        return int(game["queue_starts"][-1])
 
     def _beat(self) -> None:
         self._heartbeat(self._done)

@@ -47,10 +47,15 @@ class Searcher:
         self._backward = Search(variant, heartbeat, backward=True)
         self._backward_line: list[int] = []  # a win that the backward beam found
 
-    def solve(self, ranks: Ranks, goal: Goal, budget: int | None) -> Outcome:
+    def solve(
+        self, ranks: Ranks, goal: Goal, budget: int | None, floor: int | None = None
+    ) -> Outcome:
+        """`floor`, if given, is a score that we already know no line beats."""
         self._ranks, self._budget = ranks, budget or _OUT_OF_REACH
         self._backward_nodes, self._backward_score = 0, _OUT_OF_REACH
         self._forward.set_deal(ranks)
+        if floor is not None:
+            self._forward.floor = max(self._forward.floor, floor)
         # A first line, so that even a deal proven lost at a glance has one to show.
         cards = max(self._forward.score, 1)
         self._forward.run_beam(min(FIRST_WIDTH, self._budget // cards or 1), cards, self._budget)

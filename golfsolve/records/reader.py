@@ -52,16 +52,19 @@ def read_blocks(path: Path, progress: Callable[[int], None]) -> Generator[Rows, 
     ):
         lines, reported = _lines(file), 0
         skipped, delimiter, header = _find_header(lines)
-        table, reader = (
-            _Table(header),
-            csv.reader(lines, delimiter=delimiter, skipinitialspace=True),
-        )
+        table = _Table(header)
+        # Unless strict, a stray quote in a column of notes would swallow the rest of the file.
+        reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
         while True:
             first_line = skipped + reader.line_num + 1
+            block: list[list[str]] = []
             try:
-                block = list(islice(reader, _BLOCK_ROWS))
+                block.extend(islice(reader, _BLOCK_ROWS))
             except csv.Error as error:
-                raise LineError(f"it is not CSV: {error}", skipped + reader.line_num) from None
+                line = first_line + sum(map(_lines_in, block))
+                raise LineError(
+                    f"a quote is out of place, or the row is damaged: {error}", line
+                ) from None
             if not block:
                 return
             one_line_each = skipped + reader.line_num + 1 - first_line == len(block)
@@ -79,6 +82,10 @@ def _lines(file: TextIO) -> Iterator[str]:
         if len(line) == _LONGEST_LINE:
             raise LineError("the line is far too long for a batch file", number)
         yield line
+
+
+def _lines_in(cells: list[str]) -> int:
+    return 1 + "".join(cells).count("\n")
 
 
 def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
@@ -156,7 +163,7 @@ class _Table(dict[tuple[str, ...], int]):
                     found.append((*row, line))
             except InputError as error:
                 raise LineError(str(error), line) from None
-            line += 1 + "".join(cells).count("\n")
+            line += _lines_in(cells)
         seeds, packed, lines = np.array(found, np.int64).reshape(-1, 3).T
         rows = _rows(seeds, packed)
         rows["line"] = lines

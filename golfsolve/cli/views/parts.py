@@ -84,8 +84,9 @@ def layout(position: Position) -> list[RenderableType]:
         hidden = position.stock_hidden
         stock = sorted(position.stock, key=lambda c: (rank_of(c), c)) if hidden else position.stock
         order = "face down" if hidden else "next first"
-        remark = Text(f"({counted(len(stock), 'card')}, {order})" if stock else "empty", "dim")
-        piles.add_row("Stock:", Text(" ").join([*map(_card, stock), remark]))
+        piles.add_row("Stock:", Text(" ").join(map(_card, stock)) or "empty")
+        if stock:
+            piles.add_row("", Text(f"{counted(len(stock), 'card')}, {order}", "dim"))
     return [*lines, "", piles]
 
 
