@@ -117,7 +117,10 @@ class Tally:
         for _ in range(HOLES):
             course = np.convolve(course, hole)
         totals = HOLES * lowest + np.arange(len(course))
-        won, par = (min(float(course[totals <= most].sum()), 1.0) for most in (0, HOLES * PAR))
+        won, par = (
+            min(float(course[totals <= most].sum() / course.sum()), 1.0)
+            for most in (0, HOLES * PAR)
+        )
         return won, par
 
     def as_json(self) -> dict[str, Any]:

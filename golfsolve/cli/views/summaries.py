@@ -49,14 +49,14 @@ def _figures(tallies: Sequence[Tally], headings: Sequence[str]) -> Table:
         return lambda tally: f"{tally.count_by('status')[status]:,}"
 
     def round_chance(which: int) -> Callable[[Tally], str]:
-        return lambda t: parts.at_least(parts.percent(t.round_chances()[which]), not t.unproven)
+        return lambda t: _share(t.round_chances()[which], not t.unproven)
 
     add("Deals", lambda t: f"{t.deals:,}")
     add("Won", count("won"))
     add("Lost", count("lost"))
     if any(tally.count_by("status")["unknown"] for tally in tallies):
         add("Unknown", count("unknown"))
-    add("Win rate", _win_rate)
+    add("Win rate", lambda t: _share(t.win_rate, not t.count_by("status")["unknown"]))
     add("95% interval", lambda t: f"{100 * t.interval[0]:.2f} to {t.interval[1]:.2%}")
     add(
         "Mean cards removed",
@@ -69,8 +69,10 @@ def _figures(tallies: Sequence[Tally], headings: Sequence[str]) -> Table:
     return table
 
 
-def _win_rate(tally: Tally) -> str:
-    return parts.at_least(parts.percent(tally.win_rate), not tally.count_by("status")["unknown"])
+def _share(share: float, proven: bool) -> str:
+    if proven or share == 1:
+        return parts.percent(share)
+    return parts.at_least(f"{math.floor(round(share * 1e4, 6)) / 1e4:.2%}", proven)
 
 
 def _worst(tally: Tally) -> str:
