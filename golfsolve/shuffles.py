@@ -131,7 +131,7 @@ def _politaire_swaps(seed: int, size: int) -> Iterator[tuple[int, int]]:
     for i in range(1, size):
         number = bits = 0
         while number < 2**52:
-            number, bits = number << 8 | next(stream), bits + 8
+            number, bits = (number << 8) | next(stream), bits + 8
         excess = number.bit_length() - 53
         yield i, int((number >> excess) / 2 ** (bits - excess) * (i + 1))
 

@@ -30,7 +30,7 @@ def forward_score(ranks: Ranks, line: Iterable[int], variant: Variant) -> int:
     waste, undrawn = ranks.waste, ranks.stock[::-1].tolist()
     for column in line:
         card = columns[column - 1].pop()
-        while not accepts[waste] >> card & 1:
+        while not (accepts[waste] >> card) & 1:
             waste = undrawn.pop()
         waste = card
     return -len(undrawn)

@@ -41,7 +41,7 @@ def value_moves(
 
 def _worth(ranks: Ranks, accepts: NDArray[np.int64]) -> list[float]:
     """By rank: each tableau card shares out one point among the stock cards that accept it."""
-    hosts = accepts[:, None] >> ranks.tableau.ravel() & 1
+    hosts = (accepts[:, None] >> ranks.tableau.ravel()) & 1
     return list((hosts / np.maximum(hosts[ranks.stock].sum(axis=0), 1)).sum(axis=1))
 
 

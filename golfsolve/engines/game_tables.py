@@ -69,13 +69,13 @@ def _template(variant: Variant) -> NDArray[np.void]:
 
     for lane, group in enumerate(_groups(variant)[:VECTOR_BYTES]):
         board["demands"][group, lane] = 1
-        board["supplies"][:, lane] = board["accepts"] & sum(1 << rank for rank in group) != 0
+        board["supplies"][:, lane] = (board["accepts"] & sum(1 << rank for rank in group)) != 0
     board["taking"] = board["demands"]
     board["walk_ends"] = board["supplies"][:, :RANK_COUNT] @ (1 << np.arange(RANK_COUNT))
 
     for column in range(variant.columns):
         for cover in variant.covered_by(column):
-            board["covered_by"][column] |= 1 << TABLEAU_SHIFT + cover * height_bits
+            board["covered_by"][column] |= 1 << (TABLEAU_SHIFT + cover * height_bits)
             board["covers_another"][cover] = True
     for beneath in range(variant.height):
         board["card_burden"][beneath, :RANK_COUNT] = [_burden(variant, beneath, r) for r in ranks]

@@ -42,7 +42,7 @@ def _rating(board: Any, play: int, burden: int) -> int:
     rating: int = burden - board.play_burdens[play] + _DRAW_COST * (board.plays[play] & DRAWN_MASK)
     for enough, cost in _SHORTAGE_COSTS:
         slack = minimum(load(board.play_slack, play), enough)
-        rating += cost * lane_sum((slack & 0) + enough - slack)
+        rating += cost * lane_sum(enough - slack)
     return rating >> 2
 
 
@@ -88,7 +88,7 @@ def _keep_best(board: Any, offers: Records, count: int, layer: Records, table: R
         while index >= 0:
             offer = offers[index]
             index = offer.next
-            slot = scramble(offer.state >> WASTE_SHIFT) * slots >> 31
+            slot = (scramble(offer.state >> WASTE_SHIFT) * slots) >> 31
             while table[slot] >= 0 and (layer[table[slot]].state ^ offer.state) >> WASTE_SHIFT:
                 slot = slot + 1 if slot + 1 < slots else 0
             if table[slot] < 0:
@@ -108,7 +108,7 @@ def _keep_best_line(board: Any, layers: Records) -> None:
     cards_left, best = board.beam_cards, 0
     for index in range(board.beam_size):
         drawn = layers[cards_left, index].state & DRAWN_MASK
-        if drawn < layers[cards_left, best].state & DRAWN_MASK:
+        if drawn < (layers[cards_left, best].state & DRAWN_MASK):
             best = index
     score = score_of(board, layers[cards_left, best].state, cards_left)
     if score < board.best_score:

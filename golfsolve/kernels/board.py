@@ -25,7 +25,7 @@ def _read_tableau(board: Any, tableau: NDArray[np.uint8]) -> None:
     board.start = board.cards = 0
     for column in range(board.columns):
         covers_another = board.covers_another[column]
-        ending = (1 - covers_another) << ENDING_SHIFT + tableau[column, 0]
+        ending = (1 - covers_another) << (ENDING_SHIFT + tableau[column, 0])
         for beneath in range(tableau.shape[1]):
             rank = as_int(tableau[column, beneath])
             if rank == NO_CARD:
@@ -33,12 +33,12 @@ def _read_tableau(board: Any, tableau: NDArray[np.uint8]) -> None:
             below, here = (column, beneath), (column, beneath + 1)
             own_slack = load(board.supplies, rank) - load(board.demands, rank)
             store(board.column_slack, here, load(board.column_slack, below) + own_slack)
-            uncovering = (beneath + covers_another > 0) << UNCOVERING_SHIFT + rank
-            board.facts[here] = 1 << rank | uncovering | ending
+            uncovering = (beneath + covers_another > 0) << (UNCOVERING_SHIFT + rank)
+            board.facts[here] = (1 << rank) | uncovering | ending
             board.top[here] = rank
             board.burden[here] = board.burden[below] + board.card_burden[beneath, rank]
             board.cards += 1
-            board.start += 1 << TABLEAU_SHIFT + column * board.height_bits
+            board.start += 1 << (TABLEAU_SHIFT + column * board.height_bits)
 
 
 @helper
@@ -53,7 +53,7 @@ def _read_stock(board: Any, stock: NDArray[np.uint8]) -> None:
         store(board.stock_slack, drawn, load(board.stock_slack, later) + load(board.supplies, card))
         board.within_reach[drawn] = board.within_reach[later] | board.accepts[card]
         for rank in range(RANK_COUNT):
-            accepted = board.accepts[card] >> rank & 1
+            accepted = (board.accepts[card] >> rank) & 1
             board.next_draw[drawn, rank] = later if accepted else board.next_draw[later, rank]
 
 

@@ -34,12 +34,12 @@ Memo = NDArray[np.int64]
 @helper
 def scramble(key: int) -> int:
     """31 well-mixed bits (Fibonacci hashing)."""
-    return key * -0x61C8864680B583EB >> 33 & 0x7FFFFFFF
+    return ((key * -0x61C8864680B583EB) >> 33) & 0x7FFFFFFF
 
 
 @helper
 def _bucket(state: int, buckets: int) -> int:
-    return scramble(state >> TABLEAU_SHIFT) * buckets >> 31
+    return (scramble(state >> TABLEAU_SHIFT) * buckets) >> 31
 
 
 @helper
@@ -53,15 +53,15 @@ def _visit(board: Any, memo: Memo, state: int) -> int:
     entries = load(memo, bucket)
     drawn = state & DRAWN_MASK
     # Subtracting leaves an entry's draws where the rest is equal, and more than NEVER elsewhere.
-    own_draws = entries - (state - drawn) & _POSITIVE
+    own_draws = (entries - (state - drawn)) & _POSITIVE
     if lanes_below(own_draws, drawn + 1):
         return -1
-    slots = lanes_below(own_draws, NEVER) or ~lanes_below(entries, EMPTY) & (1 << SLOTS) - 1
+    slots = lanes_below(own_draws, NEVER) or ~lanes_below(entries, EMPTY) & ((1 << SLOTS) - 1)
     if not slots:
-        slots = 1 << (board.nodes & SLOTS - 1)
+        slots = 1 << (board.nodes & (SLOTS - 1))
         board.forgotten += 1
     memo[bucket, lowest_bit(slots)] = state
-    tableau_draws = (entries & ~WASTE_MASK) - (state & TABLEAU_MASK) & _POSITIVE
+    tableau_draws = ((entries & ~WASTE_MASK) - (state & TABLEAU_MASK)) & _POSITIVE
     fewest: int = min(least_lane(tableau_draws), NEVER)
     return fewest
 
@@ -95,7 +95,7 @@ def search(boards: NDArray[np.void], memo: Memo, node_limit: int, may_grow: bool
     while board.pending:
         if board.nodes >= node_limit:
             return PAUSED
-        if may_grow and board.forgotten > board.buckets >> 3:
+        if may_grow and board.forgotten > (board.buckets >> 3):
             return CROWDED
         board.pending -= 1
         state, cards_left = board.stack[board.pending], board.stack_cards[board.pending]
@@ -124,4 +124,4 @@ def double_memo(memo: Memo, buckets: int) -> None:
         for slot in range(SLOTS):
             state = memo[2 * bucket, slot]
             memo[2 * bucket, slot] = EMPTY
-            memo[_bucket(state, 2 * buckets) & 1 | 2 * bucket, slot] = state
+            memo[(_bucket(state, 2 * buckets) & 1) | (2 * bucket), slot] = state

@@ -62,7 +62,7 @@ def measure_queues(games: NDArray[np.void], tops: Ranks, live: Live) -> None:
 
 @helper
 def _is_live(bits: Live, row: int) -> int:
-    return as_int(bits[row >> 5] >> (row & 31) & 1)
+    return as_int((bits[row >> 5] >> (row & 31)) & 1)
 
 
 @helper

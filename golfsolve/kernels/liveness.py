@@ -38,13 +38,13 @@ def _merge_with_draw(
 ) -> None:
     """Add the source's stocks after a draw that accepts `rank` or, backward, before it."""
     for card in range(LANE_CARDS):
-        if game.accepts[game.lane_ranks[card]] >> rank & 1:
+        if (game.accepts[game.lane_ranks[card]] >> rank) & 1:
             up, down = (1 << card, 0) if backward else (0, 1 << card)
             for row in range(0, game.padded_rows, ROWS_PER_WORD):
-                moved = (load(sets, source + row) >> down & _LANES_WITHOUT[card]) << up
+                moved = ((load(sets, source + row) >> down) & _LANES_WITHOUT[card]) << up
                 store(sets, target + row, load(sets, target + row) | moved)
     for digit in range(game.digits):
-        if game.accepts[game.digit_ranks[digit]] >> rank & 1:
+        if (game.accepts[game.digit_ranks[digit]] >> rank) & 1:
             shifted = source + game.digit_strides[digit] * (-1 if backward else 1)
             for row in range(0, game.padded_rows, ROWS_PER_WORD):
                 moved = load(sets, shifted + row) & load(masks, (digit, row))
@@ -99,8 +99,8 @@ def mark_live_rows(
 
         any_row = 0
         for word in range(live.shape[1]):
-            stocks = load(sets, here + word * ROWS_PER_WORD)
-            live[state, word] &= lanes_below(stocks & 0, stocks)
+            empty_rows = lanes_below(load(sets, here + word * ROWS_PER_WORD), 1)
+            live[state, word] &= ~empty_rows
             any_row |= live[state, word]
         alive[state] = any_row != 0
 
@@ -109,7 +109,7 @@ def mark_live_rows(
             if rank == NO_CARD:
                 continue
             sent = _ring_slot(game, column, step)
-            on_first_waste = step == 0 and game.accepts[game.waste] >> rank & 1
+            on_first_waste = step == 0 and (game.accepts[game.waste] >> rank) & 1
             _clear(sets, sent, size, as_int(-1 if on_first_waste else 0))
             if backward:
                 _merge(sets, sent, after_draw, size)
@@ -118,5 +118,5 @@ def mark_live_rows(
             for other in range(game.columns):
                 other_rank = as_int(came_by[state, other])
                 waste, card = (rank, other_rank) if backward else (other_rank, rank)
-                if senders >> other & game.accepts[waste] >> card & 1:
+                if (senders >> other) & (game.accepts[waste] >> card) & 1:
                     _merge(sets, sent, game.arrivals[other], size)

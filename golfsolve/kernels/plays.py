@@ -30,7 +30,7 @@ _WHILE_COVERED = _ALL_RANKS << ENDING_SHIFT  # the facts that hold for a covered
 def height_of(board: Any, state: int, column: int) -> int:
     """The last mask changes nothing: it shows the compiler that no index is negative."""
     bits: int = board.height_bits
-    return state >> TABLEAU_SHIFT + column * bits & (1 << bits) - 1 & 15
+    return (state >> (TABLEAU_SHIFT + column * bits)) & ((1 << bits) - 1) & 15
 
 
 @helper
@@ -51,8 +51,8 @@ def _can_walk(board: Any, slack: Vector, endings: int) -> bool:
     never, at_most_once = lanes_below(slack, 1) & _ALL_RANKS, lanes_below(slack, 2) & _ALL_RANKS
     while endings:
         shortened = board.walk_ends[lowest_bit(endings)]
-        unused = never | at_most_once & shortened
-        turned = (unused << 1 | unused >> RANK_COUNT - 1) & _ALL_RANKS
+        unused = never | (at_most_once & shortened)
+        turned = ((unused << 1) | (unused >> (RANK_COUNT - 1))) & _ALL_RANKS
         if not never & shortened and bit_count(unused ^ turned) <= 2:
             return True
         endings &= endings - 1
@@ -63,13 +63,13 @@ def _can_walk(board: Any, slack: Vector, endings: int) -> bool:
 def _survey(board: Any, state: int, wanted: int) -> tuple[int, int, Vector]:
     """The columns that expose a wanted rank, a bit each; all columns' facts; and their slack."""
     candidates = facts = 0
-    slack = load(board.supplies, NO_CARD)  # zero
+    slack = load(board.supplies, NO_CARD)  # zero, as a vector
     for column in range(board.columns):
         height = height_of(board, state, column)
         slack += load(board.column_slack, (column, height))
         own = board.facts[column, height]
         own &= _WHILE_COVERED if state & board.covered_by[column] else -1
-        candidates |= (own & wanted != 0) << column
+        candidates |= ((own & wanted) != 0) << column
         facts |= own
     return candidates, facts, slack
 
@@ -90,7 +90,7 @@ def list_plays(board: Any, state: int, drawn_before: int) -> int:
     may_stay = max(board.target, 0)
     draw_limit = board.stock_size + min(board.target, 0)
     slack -= load(board.stock_slack, draw_limit)
-    least_slack = load(board.supplies, NO_CARD) - load(board.excused, may_stay)
+    least_slack = 0 - load(board.excused, may_stay)
 
     count = 0
     while candidates:
@@ -101,15 +101,15 @@ def list_plays(board: Any, state: int, drawn_before: int) -> int:
 
         # 1. Twins. A card that uncovers nothing can wait for another exposed card of its rank:
         # swapping the two in any line is legal, and only uncovers cards sooner.
-        idle = ~(board.facts[column, height] >> UNCOVERING_SHIFT) & 1 << rank
-        useful = idle & taken_care_of == 0
+        idle = ~(board.facts[column, height] >> UNCOVERING_SHIFT) & (1 << rank)
+        useful = (idle & taken_care_of) == 0
         taken_care_of |= idle
 
         # 2. Draws. The target allows only so many. And an earlier search of this tableau could
         # draw to this card, so it has tried whatever follows, unless the card is cheaper now.
         # Backward, where only beams run, it is the run's last card that needs the stock.
         draws = as_int(board.next_draw[drawn, waste if board.backward else rank])
-        draws = drawn if accepted >> rank & 1 else draws
+        draws = drawn if (accepted >> rank) & 1 else draws
         useful &= (draws <= draw_limit) & (draws < board.next_draw[drawn_before, rank])
 
         # 3. Supply. Each card to be played needs a card of its own to go on, so no group of
@@ -121,8 +121,8 @@ def list_plays(board: Any, state: int, drawn_before: int) -> int:
         if useful & (board.wraps != 0) & (draws == draw_limit) & (may_stay == 0):
             useful = _can_walk(board, slack_after, facts >> ENDING_SHIFT)
 
-        one_card = 1 << TABLEAU_SHIFT + column * board.height_bits
-        board.plays[count] = (state & TABLEAU_MASK) - one_card | rank << WASTE_SHIFT | draws
+        one_card = 1 << (TABLEAU_SHIFT + column * board.height_bits)
+        board.plays[count] = ((state & TABLEAU_MASK) - one_card) | (rank << WASTE_SHIFT) | draws
         board.play_burdens[count] = board.card_burden[height - 1, rank]
         store(board.play_slack, count, slack_after)
         count += useful

@@ -44,10 +44,10 @@ def shuffle_politaire(
             state[i], state[j] = state[j], state[i]
             if bytes_read <= 256:
                 continue
-            number = number << 8 | state[(state[i] + state[j]) & 255]
+            number = (number << 8) | state[(state[i] + state[j]) & 255]
             scale /= 256
-            if number >= 1 << 52:
-                while number >= 1 << 53:
+            if number >= (1 << 52):
+                while number >= (1 << 53):
                     number >>= 1
                     scale *= 2
                 _swap(decks[deal], card, int(number * scale * (card + 1)))
@@ -70,15 +70,15 @@ def _seed_twister(state: NDArray[np.int64], seed: int) -> None:
     """Seed MT19937 as Python's `random.Random(seed)` does, from one or two 32-bit words."""
     state[0] = 19650218
     for i in range(1, _TWISTER_WORDS):
-        state[i] = (1812433253 * (state[i - 1] ^ state[i - 1] >> 30) + i) & _WORD
+        state[i] = (1812433253 * (state[i - 1] ^ (state[i - 1] >> 30)) + i) & _WORD
     i = 1
     for step in range(2 * _TWISTER_WORDS - 1):
-        mixed = state[i - 1] ^ state[i - 1] >> 30
+        mixed = state[i - 1] ^ (state[i - 1] >> 30)
         if step < _TWISTER_WORDS:
             word = step & 1 if seed > _WORD else 0
-            state[i] = ((state[i] ^ mixed * 1664525) + (seed >> 32 * word) + word) & _WORD
+            state[i] = ((state[i] ^ (mixed * 1664525)) + (seed >> (32 * word)) + word) & _WORD
         else:
-            state[i] = ((state[i] ^ mixed * 1566083941) - i) & _WORD
+            state[i] = ((state[i] ^ (mixed * 1566083941)) - i) & _WORD
         i += 1
         if i == _TWISTER_WORDS:
             state[0], i = state[i - 1], 1
@@ -88,12 +88,12 @@ def _seed_twister(state: NDArray[np.int64], seed: int) -> None:
 @helper
 def _twister_output(state: NDArray[np.int64], i: int) -> int:
     """Output i of a fresh state. Below 227, which two decks are, none depends on another."""
-    joined = state[i] & 0x80000000 | state[i + 1] & 0x7FFFFFFF
-    word: int = state[i + 397] ^ joined >> 1 ^ (joined & 1) * 0x9908B0DF
+    joined = (state[i] & 0x80000000) | (state[i + 1] & 0x7FFFFFFF)
+    word: int = state[i + 397] ^ (joined >> 1) ^ ((joined & 1) * 0x9908B0DF)
     word ^= word >> 11
-    word ^= word << 7 & 0x9D2C5680
-    word ^= word << 15 & 0xEFC60000
-    return word ^ word >> 18
+    word ^= (word << 7) & 0x9D2C5680
+    word ^= (word << 15) & 0xEFC60000
+    return word ^ (word >> 18)
 
 
 @kernel
@@ -105,5 +105,5 @@ def shuffle_twister(
         _seed_twister(state, seeds[deal])
         for step in range(last):
             high, low = _twister_output(state, 2 * step), _twister_output(state, 2 * step + 1)
-            fraction = ((high >> 5) << 26 | low >> 6) / 2.0**53
+            fraction = (((high >> 5) << 26) | (low >> 6)) / 2.0**53
             _swap(decks[deal], last - step, int(fraction * (last - step + 1)))

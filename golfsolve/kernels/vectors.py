@@ -40,10 +40,9 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, ir.ArrayType(kind.part, kind.parts))
 
 
-def _intrinsic(define: _Function) -> _Function:
-    """Numba's `intrinsic`, with a type that mypy can call."""
-    compiled: _Function = intrinsic(prefer_literal=define.__name__ == "without_bit")(define)
-    return compiled
+# Numba's decorator, with a type that mypy can call.
+_intrinsic: Callable[[_Function], _Function] = intrinsic
+_intrinsic_of_constants: Callable[[_Function], _Function] = intrinsic(prefer_literal=True)
 
 
 def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
@@ -144,9 +143,8 @@ def prefetch(_: Any, array: Any, index: Any) -> Any:
 
 
 def _wider(a: Any, b: Any) -> _VectorType | None:
-    if not isinstance(a, _VectorType):
-        return None
-    return b if isinstance(b, _VectorType) and b.parts > a.parts else a
+    vectors = [kind for kind in (a, b) if isinstance(kind, _VectorType)]
+    return max(vectors, key=lambda kind: kind.parts, default=None)
 
 
 def _part_by_part(emit: _Function) -> _Function:
@@ -169,6 +167,7 @@ def _define_operator(name: str, instruction: str) -> None:
     for symbol in getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__"):
         type_callable(symbol)(lambda context: _wider)
         lower_builtin(symbol, _VectorType, types.Any)(_part_by_part(emit))
+        lower_builtin(symbol, types.Integer, _VectorType)(_part_by_part(emit))
 
 
 _define_operator("add", "add")
@@ -251,7 +250,7 @@ def lane_sum(_: Any, a: Any) -> Any:
     return types.int64(a), generate
 
 
-@_intrinsic
+@_intrinsic_of_constants
 def without_bit(_: Any, a: Any, bit: Any) -> Any:
     """Lane i takes lane i - bit where i has that bit, a constant, and is zero elsewhere."""
     step, count = bit.literal_value, a.part.count

@@ -136,7 +136,7 @@ class _Table(dict[tuple[str, ...], int]):
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         series, code = read_result(dict(zip(self._columns, cells, strict=True)))
-        self[cells] = packed = code << _SERIES_BITS | _SERIES_NUMBERS[series]
+        self[cells] = packed = (code << _SERIES_BITS) | _SERIES_NUMBERS[series]
         return packed
 
     def read_plain(self, block: list[list[str]], first_line: int) -> Rows | None:
