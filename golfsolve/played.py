@@ -2,7 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -18,7 +18,10 @@ _FILLERS = ("play", "then", "and", "column", "col", "place", "moves:", "-", "*")
 _NUMBERING = re.compile(r"(?<!\S)[0-9]{1,3}(-[0-9]{1,3})?[.):](?=\s*\S)(?![0-9]+(?!\w))")
 _SEPARATORS = re.compile("->|[\\s,;|\"'()\\[\\]\u2192\u201c\u201d]")
 _REPEATED_DRAW = re.compile("(?:draw|d|stock)?[x*\u00d7]([1-9][0-9]?)")
-_MOST_MOVES = 1000
+_RUN_OF_DRAWS = re.compile("draw ([0-9]+), to ")  # as `seed` prints it
+_SOURCE_IN_BRACKETS = re.compile(r"\((?:from )?(?:column |col |place )?([0-9]+)\)", re.IGNORECASE)
+_COLUMN = re.compile("[0-9]{1,3}")
+_MOST_MOVES, _MOST_TITLES = 1000, 3
 
 
 @dataclass(frozen=True)
@@ -39,42 +42,56 @@ class Replay:
     fault: LineError | None = None
 
 
-def read_moves(content: str | bytes, variant: Variant) -> list[Jotted]:
+def read_moves(content: str | bytes, variant: Variant) -> tuple[list[Jotted], list[str]]:
+    """The moves, and notices of anything that their owner should look over."""
     text = decode(content)
     if looks_like_json(text):
-        return _from_json(read_json(text, variant))
+        return _from_json(read_json(text, variant)), []
     moves: list[Jotted] = []
-    may_be_title = True
+    titles: list[tuple[int, str]] = []
     for number, line in typed_lines(text):
         if not line:
             continue
-        words = _SEPARATORS.sub(" ", _NUMBERING.sub(" ", line)).split()
-        if not (may_be_title and _is_title(words)):
-            _add_moves(iter(words), number, moves)
-        may_be_title = not moves
-    return moves
+        if not moves and len(titles) < _MOST_TITLES and _is_title(_words(line)):
+            titles.append((number, line))
+        else:
+            _add_moves(_words(line), number, moves)
+    if titles and not moves:
+        raise _not_a_move(titles[0][1], titles[0][0])
+    return moves, [f"line {number}, {quoted(line)}, is read as a title" for number, line in titles]
+
+
+def _words(line: str) -> list[str]:
+    line = _RUN_OF_DRAWS.sub(r"draw x\1 ", _SOURCE_IN_BRACKETS.sub(r" from \1 ", line))
+    return _SEPARATORS.sub(" ", _NUMBERING.sub(" ", line)).split()
 
 
 def _is_title(words: list[str]) -> bool:
-    """It begins with a word that is no slip for one of ours, and names no card and no draw."""
-    lowered = [word.lower() for word in words]
-    if not words or not re.match(r"[^\W\d]{3}", words[0]):
+    """`Game 7` is one. A line with cards, draws, several columns or a slip for `draw` is not."""
+    lowered = [word.lower()[:20] for word in words]
+    prose = [word for word in lowered if re.match(r"[^\W\d]{3}", word) and word not in _FILLERS]
+    if not prose or sum(bool(_COLUMN.fullmatch(word)) for word in lowered) > 1:
         return False
-    if difflib.get_close_matches(lowered[0][:20], (*_DRAWS, "play", "column", "col", "place"), 1):
+    if difflib.get_close_matches(lowered[0], (*_DRAWS, *_FILLERS), cutoff=0.75):
         return False
     return not any(word in _DRAWS or has_suit(read_card(word) or "") for word in lowered)
 
 
-def _add_moves(words: Iterator[str], line: int, moves: list[Jotted]) -> None:
+def _not_a_move(typed: str, line: int) -> LineError:
+    expected = "a card with its suit, a column number or 'draw'"
+    return LineError(f"{quoted(typed)} is not a move: expected {expected}", line)
+
+
+def _add_moves(words: list[str], line: int, moves: list[Jotted]) -> None:
     first_on_line, names_source = len(moves), False
     for typed in words:
         word = typed.lower().removesuffix(".")
         last = moves[-1] if len(moves) > first_on_line else None
         if word in _FILLERS:
             continue
-        if word == "from" and last and last.source is None:
-            names_source = True
-        elif word in _DRAWS or re.fullmatch("[0-9]{1,3}", word):
+        if word == "from":
+            names_source = bool(last and last.source is None)
+        elif word in _DRAWS or _COLUMN.fullmatch(word):
             move = Jotted("stock" if word in _DRAWS else int(word), None, line)
             if names_source:
                 move, names_source = replace(move, card=moves.pop().card), False
@@ -88,8 +105,7 @@ def _add_moves(words: Iterator[str], line: int, moves: list[Jotted]) -> None:
         elif card:
             raise LineError(f"{quoted(typed)} needs its suit, as in {card}H", line)
         else:
-            expected = "a card with its suit, a column number or 'draw'"
-            raise LineError(f"{quoted(typed)} is not a move: expected {expected}", line)
+            raise _not_a_move(typed, line)
         if len(moves) > _MOST_MOVES:
             raise LineError(f"no game has over {_MOST_MOVES} moves", line)
 
@@ -99,19 +115,23 @@ def _from_json(value: Any) -> list[Jotted]:
     if not isinstance(items, list) or len(items) > _MOST_MOVES:
         raise InputError(f'its JSON needs a list of "moves", at most {_MOST_MOVES}')
     moves: list[Jotted] = []
-    source: Any
     for number, item in enumerate(items, 1):
         if type(item) in (str, int):
-            _add_moves(iter(str(item).split()), 0, moves)
-            continue
-        source, named = (item.get("from"), item.get("card")) if isinstance(item, dict) else (0.0, 0)
-        card = read_card(named) if isinstance(named, str) else None
-        source_is_sound = type(source) is int or source == "stock" or (source is None and card)
-        if not source_is_sound or (named is not None and not card):
-            example = '{"from": 3, "card": "7H"}'
-            raise InputError(f"move {number} of its JSON is not like {example}")
-        moves.append(Jotted(source, card, None))
+            _add_moves(str(item).split(), 0, moves)
+        elif isinstance(item, dict) and (move := _from_fields(item.get("from"), item.get("card"))):
+            moves.append(move)
+        else:
+            raise InputError(f'move {number} of its JSON is not like {{"from": 3, "card": "7H"}}')
     return moves
+
+
+def _from_fields(source: Any, named: Any) -> Jotted | None:
+    card = read_card(named) if isinstance(named, str) else None
+    if named is not None and not card:
+        return None
+    if type(source) is int or source == "stock" or (source is None and card):
+        return Jotted(source, card, None)
+    return None
 
 
 def replay(position: Position, jotted: Sequence[Jotted]) -> Replay:

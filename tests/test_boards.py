@@ -68,7 +68,13 @@ def typed(draw, position, pile):
     title = choose([], ["Game 7"], ["# 2H was a mistake", ""], ["Übung, 25.12."])
     end = choose("\n", "\r\n", "\r")
     text = end.join(title + choose(labelled + body, [*body, "", *labelled])) + choose("", end)
-    needs_rows = bool(as_rows and variant.height >= variant.columns)
+    # Rows show in a card after a gap, or in a line too long for a column.
+    empty = [not column for column in position.columns]
+    heights = [len(column) for column in position.columns]
+    evident = heights != sorted(heights, reverse=True) or (
+        as_rows and (len(empty) if hole else empty.count(False)) > variant.height
+    )
+    needs_rows = bool(as_rows and not evident)
     return text.encode(choose("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")), needs_rows
 
 
@@ -155,6 +161,15 @@ def test_blank_lines_stand_for_missing_columns_with_a_notice():
     position, notices = read_board(text, find_variant("B"))
     assert [len(column) for column in position.columns] == [0, 5, 5, 0, 5, 5, 0]
     assert notices == ["a blank line is read as an empty column: lines 5, 8, 11"]
+
+
+def test_a_spreadsheets_padding_does_not_turn_columns_into_rows():
+    padded = [
+        line.replace(" ", ",").ljust(40, ",") for line in (STOCK, WASTE, *COLUMNS[:5], "", "")
+    ]
+    assert Position.parse(lines(*padded), "B").columns[:5] == Position.from_seed(0, "B").columns[:5]
+    with pytest.raises(InputError, match="use --rows"):
+        Position.parse(lines(*padded[:-2]), "B")
 
 
 def test_a_square_tableau_is_columns_unless_told_and_says_so():

@@ -16,13 +16,15 @@ SEED_0 = Position.from_seed(0, "B")  # QC on the waste; 2H 2C JC 8S KC 3S 3C exp
 
 
 def play(text, position=SEED_0):
-    return replay(position, read_moves(text, position.variant))
+    return replay(position, read_moves(text, position.variant)[0])
 
 
 @pytest.mark.parametrize(
     "text",
     [
         "3 draw draw 6 1",
+        "moves: 3\nd d 6 1",
+        "My game\nJC (column 3)\n  2-3. draw 2, to 4C\n4. 3S (6)\nfrom 1",
         "JC, d, D, 3s, 2♥",
         "Tuesday, game 7\n1. JC\n2. draw\n3) stock\n4: 3S\n5. column 1\n",
         "play jc then draw x2; 3S -> 2H.",
@@ -67,6 +69,8 @@ def test_rules_particular_to_a_game():
     [
         ("3\nK", "line 2: 'K' needs its suit"),
         ("drw\n3", "line 1: 'drw' is not a move"),
+        ("banana", "line 1: 'banana' is not a move"),
+        ("Monday 3 5\ndraw", "line 1: 'Monday' is not a move"),
         ("3\nthe end", "line 2: 'the' is not a move"),
         ("d " * 4000, "over 1000 moves"),
         ('{"moves": [{"from": true}]}', "move 1 of its JSON"),
@@ -76,6 +80,10 @@ def test_rules_particular_to_a_game():
 def test_what_is_no_move_is_bad_input(text, cause):
     with pytest.raises(InputError, match=cause):
         play(text)
+
+
+def test_a_title_is_never_dropped_in_silence():
+    assert read_moves("Game 7\n3", SEED_0.variant)[1] == ["line 1, 'Game 7', is read as a title"]
 
 
 def test_a_card_exposed_twice_is_asked_about():

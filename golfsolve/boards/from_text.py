@@ -68,8 +68,7 @@ def draft_from_text(text: str, variant: Variant, as_rows: bool) -> Draft:
         draft.columns = _turn_rows(lines, margin, variant)
     else:
         draft.columns = _fill_columns(lines, blanks, others, variant, draft.notices)
-        square = all(len(column) == variant.columns for column in draft.columns)
-        if square and not any(line.is_column for line in lines):
+        if all(len(line.entries) == variant.columns and not line.is_column for line in lines):
             draft.notices.append("each line is read as a column; if they are rows, use --rows")
     return draft
 
@@ -118,14 +117,18 @@ def _empty_cells_before(line: _Line) -> int:
 
 
 def _must_be_rows(lines: list[_Line], margin: int, variant: Variant) -> bool:
-    """Whether the shape rules columns out. In a square game it seldom can."""
-    if not 0 < len(lines) < variant.columns or any(line.is_column for line in lines):
+    """Whether the lines fit as rows, and one of them cannot be a column.
+
+    Empty cells at a line's end show nothing: a spreadsheet pads every line to the longest.
+    """
+    if len(lines) > variant.height or any(line.is_column for line in lines):
         return False
-    if variant.height >= variant.columns:
-        return False
-    full_width = any(len(line.places(variant.columns, margin)) == variant.columns for line in lines)
-    too_long = [len(line.entries) > variant.height for line in lines]
-    return all(too_long) or (full_width and len(lines) <= variant.height)
+    for line in lines:
+        gaps = [entry.card == GAP for entry in line.places(variant.columns, margin)]
+        card_after_gap = gaps != sorted(gaps)
+        if len(gaps) == variant.columns and (card_after_gap or len(line.entries) > variant.height):
+            return True
+    return False
 
 
 def _turn_rows(lines: list[_Line], margin: int, variant: Variant) -> list[list[Entry]]:

@@ -6,7 +6,7 @@ import click
 
 from golfsolve.boards.write import move_json
 from golfsolve.cli import options
-from golfsolve.cli.files import choose_position, display_name, read_small_file
+from golfsolve.cli.files import choose_position, display_name, pass_on, read_small_file
 from golfsolve.cli.terminal import complain, patiently, write_json
 from golfsolve.errors import InputError, in_file, located
 from golfsolve.hindsight import Review, review
@@ -42,7 +42,9 @@ def check(
     position = choose_position(file, seed, variant, shuffle, rows)
     content = read_small_file(moves)
     with in_file(display_name(moves)):
-        game = replay(position, read_moves(content, variant))
+        jotted, notices = read_moves(content, variant)
+        game = replay(position, jotted)
+    pass_on(notices, moves)
     judged = None
     if not game.fault:
         judged = patiently("Reviewing", lambda: review(position, game.moves, goal, budget))

@@ -34,12 +34,17 @@ def read_small_file(file: str) -> bytes:
 _notice_once = cache(notice)
 
 
+def pass_on(notices: Sequence[str], file: str) -> None:
+    """Each once, though a file is read for several variants."""
+    for remark in notices:
+        _notice_once(f"{display_name(file)}: {remark}")
+
+
 def read_position(file: str, variant: Variant, rows: bool, hidden_stock: bool = False) -> Position:
     content = read_small_file(file)
     with in_file(display_name(file)):
         position, notices = read_board(content, variant, hidden_stock=hidden_stock, rows=rows)
-    for remark in notices:
-        _notice_once(f"{display_name(file)}: {remark}")
+    pass_on(notices, file)
     return position
 
 
