@@ -53,10 +53,11 @@ def engines(report: Report, peer: Path | None) -> None:
 
 
 def threads(report: Report) -> None:
-    for engine, count in ("sweep", 16384), ("dfs", 512):
+    """Many short pairs, since the machine's own speed drifts by more than we want to measure."""
+    for engine, count in ("sweep", 8192), ("dfs", 256):
         tasks = [plan(variant, "politaire", engine=engine) for variant in VARIANTS]
         ratios = []
-        for _ in range(5):
+        for _ in range(21):
             one, two = (batch_to_csv(tasks, np.arange(count), jobs)[0].wall for jobs in (1, 2))
             ratios.append(one / two)
         median = statistics.median(ratios)

@@ -2,6 +2,7 @@
 
 import statistics
 import tempfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from measure import Report, golfsolve
@@ -16,8 +17,20 @@ def growth(report: Report, path: Path) -> None:
         report.figure(f"{count} deals under A, B and C on two threads", cost.wall, "s")
         report.figure("  peak memory", cost.peak, "MB", most=400)
     small, large = costs["100k"], costs["1M"]
-    report.figure("1M against 100k, time", large.wall / small.wall, "times", most=11.5)
     report.figure("1M against 100k, memory", large.peak / small.peak, "times", most=1.1)
+
+
+def linearity(report: Report, path: Path) -> None:
+    """A million deals on one core while ten runs of 100k go on another, so both feel any drift."""
+
+    def seconds(count: str, start: int) -> float:
+        job = ("batch", "-v", "B", "-j", 1, "--count", count, "--start", start, "--force")
+        return golfsolve(*job, "-o", path.with_name(f"{count}.csv")).wall
+
+    with ThreadPoolExecutor(1) as other_core:
+        large = other_core.submit(seconds, "1M", 0)
+        small = statistics.mean(seconds("100k", start) for start in range(0, 10**6, 10**5))
+    report.figure("1M against 100k, time", large.result() / small, "times", most=11.5)
 
 
 def reading(report: Report, path: Path) -> None:
@@ -59,6 +72,6 @@ def cluster(report: Report, path: Path) -> None:
 if __name__ == "__main__":
     report = Report()
     with tempfile.TemporaryDirectory() as folder:
-        for stage in growth, reading, cluster:
+        for stage in growth, linearity, reading, cluster:
             stage(report, Path(folder) / "deals.csv")
     report.finish()

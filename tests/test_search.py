@@ -230,6 +230,11 @@ def test_out_of_budget_is_unknown_with_a_line():
     assert solution.removed > 100
 
 
+def test_a_deal_with_no_card_to_play():
+    solutions = [solve(Position.from_seed(3745395, name)) for name in "ABC"]
+    assert {(s.status, s.score, s.optimal, s.moves) for s in solutions} == {("lost", 35, True, ())}
+
+
 def test_an_empty_tableau_is_won():
     solution = solve(board("B", "5", "", "T9"))
     assert (solution.status, solution.score, solution.optimal, solution.moves) == (
