@@ -122,9 +122,9 @@ def _read_stock(draft: Draft, unseen: list[Card], variant: Variant, hidden: bool
 
 def _check_no_waste(draft: Draft, in_tableau: int, in_stock: int, variant: Variant) -> None:
     """Only before the first move is there no waste card."""
-    if in_tableau + in_stock == 52 * variant.decks and (draft.waste, draft.stock) != (None, None):
-        return
-    if in_tableau == 52 * variant.decks:
+    # A stock worked out from the missing cards proves nothing: one of them may be the waste.
+    stock_is_guessed = in_stock and draft.stock is None and draft.waste is None
+    if in_tableau + in_stock == 52 * variant.decks and not stock_is_guessed:
         return
     if draft.waste is None:
         raise InputError(

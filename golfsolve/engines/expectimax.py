@@ -20,7 +20,7 @@ from golfsolve.kernels.expectimax import evaluate, measure_queues
 from golfsolve.kernels.liveness import mark_live_rows
 from golfsolve.variants import Goal, Variant
 
-_SLICE = 1024  # states between heartbeats: a tenth of a second at the very most
+_SLICE = 1024  # states between heartbeats: a fraction of a second
 _WORKING_SETS = 4  # see `mark_live_rows`
 _TABLE_BYTES = 16 << 20  # all that does not grow with the stock
 

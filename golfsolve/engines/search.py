@@ -17,7 +17,7 @@ from golfsolve.variants import Variant
 
 FIRST_BUCKETS = 1 << 10
 MOST_BUCKETS = 1 << 23  # 512 MB
-SLICE = 1 << 20  # nodes, about a tenth of a second
+SLICE = 1 << 20  # nodes, a fraction of a second
 
 
 class Search:

@@ -38,7 +38,7 @@ def _widest_beam(variant: Variant) -> int:
 class Searcher:
     """Solves positions of one variant, one at a time. Not to be shared between threads.
 
-    `heartbeat` is called about ten times a second, and may raise to stop the search.
+    `heartbeat` is called a few times a second, and may raise to stop the search.
     """
 
     def __init__(self, variant: Variant, heartbeat: Callable[[], None] = lambda: None) -> None:

@@ -119,9 +119,8 @@ def _open(name: str) -> tuple[int, bool]:
             return os.open(name, os.O_RDWR | os.O_CREAT | os.O_EXCL | binary, 0o666), True
         except FileExistsError:
             # Holding a pipe open for reading too would hide that its reader has gone.
-            return os.open(
-                name, (os.O_RDWR if Path(name).is_file() else os.O_WRONLY) | binary
-            ), False
+            access = os.O_RDWR if Path(name).is_file() else os.O_WRONLY
+            return os.open(name, access | binary), False
     except FileNotFoundError:
         raise located("cannot write it: its folder does not exist", name or "''") from None
     except OSError as error:
