@@ -106,8 +106,9 @@ def connect(address: str) -> Iterator[Cluster]:
     if not address.strip():  # Dask would start a cluster of its own
         raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
     # Dask logs with tracebacks what we report in a line.
-    dask_log = logging.getLogger("distributed")
-    dask_log.handlers, dask_log.propagate = [logging.NullHandler()], False
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except ValueError as error:
