@@ -6,6 +6,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import contextmanager
 from pathlib import Path
 
 DATA = Path(__file__).parent / "data"
@@ -40,9 +41,15 @@ def refusal(*arguments, **settings):
     return line
 
 
-def start(*arguments, **settings):
+@contextmanager
+def start(*arguments):
+    """A running command, which does not outlive a failed test."""
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes, **settings)
+    with subprocess.Popen([*COMMAND, *map(str, arguments)], **pipes) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def wait_for(condition, process):

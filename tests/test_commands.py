@@ -191,7 +191,7 @@ def test_a_closed_pipe_ends_quietly(arguments):
     with start(*arguments) as process:
         process.stdout.close()
         assert "Error" not in process.stderr.read()
-    assert process.returncode == 0
+        assert process.wait() == 0
 
 
 def test_compiling_is_announced_and_then_cached(tmp_path):

@@ -29,7 +29,7 @@ def test_a_stopped_run_resumes_to_the_same_bytes(path, tmp_path, how):
     with start("batch", "--count", "1000M", "--engine", "dfs", "-o", path) as process:
         wait_for(has_rows(path, 200), process)
         process.send_signal(signal.Signals[how])
-        errors = process.communicate()[1]
+        errors = process.communicate(timeout=120)[1]
     if how == "SIGINT":
         assert (process.returncode, errors.splitlines()[-1]) == (130, "Interrupted.")
         assert path.read_bytes().endswith(b",true,score,\n")
@@ -127,10 +127,7 @@ def test_only_force_replaces_a_file(path):
 def test_a_second_writer_is_refused(path):
     job = ("batch", "--count", "1000M", "-j", 1, "--engine", "dfs", "-o", path)
     with start(*job) as first:
-        try:
-            wait_for(has_rows(path, 390), first)
-            for option in "--resume", "--force":
-                assert "another golfsolve is writing it" in refusal(*job, option)
-        finally:
-            first.kill()
+        wait_for(has_rows(path, 390), first)
+        for option in "--resume", "--force":
+            assert "another golfsolve is writing it" in refusal(*job, option)
     assert path.read_bytes().startswith(KEY)
