@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 
 from golfsolve import hidden_stock
 from golfsolve.errors import InputError, RunError, quoted, whole_number
+from golfsolve.kernels.encoding import VECTOR_BYTES
 from golfsolve.position import Position
 from golfsolve.results import CODES, MILLIONTHS, Integers, Series, encode, possible_results
 from golfsolve.shuffles import SHUFFLES, find_shuffle
@@ -25,7 +26,6 @@ ROW = np.dtype(
     [("seed", "i8"), ("status", "U7"), ("removed", "i4"), ("score", "i4"), ("optimal", "?")]
 )
 
-_SWEEP_WIDTH = 64
 # Enough for the others to keep working while one thread is on a hard deal.
 _CHUNKS_IN_FLIGHT = 16
 
@@ -125,7 +125,8 @@ def _most_seeds(task: Task) -> int:
 
 def _chunks(tasks: Sequence[Task], seeds: range | Integers, jobs: int) -> Iterable[Integers]:
     """Small enough that all jobs finish together. No result depends on where they are cut."""
-    unit = _SWEEP_WIDTH if all(task.engine == "sweep" for task in tasks) else 1
+    # The sweep takes as long for one deal as for a vector full, at a byte a deal.
+    unit = VECTOR_BYTES if all(task.engine == "sweep" for task in tasks) else 1
     largest = min(map(_most_seeds, tasks))
     while len(ahead := seeds[: 2 * jobs * largest]):
         size = math.ceil(len(ahead) / (2 * jobs * unit)) * unit

@@ -3,7 +3,6 @@
 import logging
 import time
 from collections.abc import Generator, Iterator, Sequence
-from concurrent.futures import CancelledError
 from contextlib import closing, contextmanager, suppress
 from functools import partial
 from typing import Any
@@ -42,7 +41,7 @@ class Cluster:
                 yield from chunks
         except RunError:
             raise
-        except (Exception, CancelledError) as error:  # Dask relays whatever a worker raised
+        except Exception as error:  # Dask relays whatever a worker raised
             self._check_versions()
             raise RunError(f"the cluster failed: {_cause(error)}") from error
 

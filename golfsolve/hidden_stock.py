@@ -1,7 +1,7 @@
 """Exact best play when the player knows the stock's cards, but not their order."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from golfsolve.errors import InputError
 from golfsolve.position import Move, Position, require_position
@@ -35,7 +35,7 @@ def work_out_odds(position: Position, goal: Goal, heartbeat: Callable[[float], N
     """`heartbeat` hears the share of the work that is done, and may raise to stop it."""
     require_position(position)
     check_variant(position.variant)
-    legal = replace(position, stock_hidden=True).legal_moves()
+    legal = position.face_down().legal_moves()
     if not legal:
         return Odds(float(position.score if goal == "score" else not position.cards_left), ())
 

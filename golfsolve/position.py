@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -21,6 +21,10 @@ class Move:
 
     source: int | Literal["stock"]
     card: Card | None  # None for a draw from a hidden stock
+
+
+def cards_removed(moves: Iterable[Move]) -> int:
+    return sum(move.source != "stock" for move in moves)
 
 
 @dataclass(frozen=True)
@@ -62,6 +66,11 @@ class Position:
     def score(self) -> int:
         """The score if play stopped here."""
         return self.cards_left or -len(self.stock)
+
+    def face_down(self) -> Position:
+        """As a player at the table knows it. The stock is sorted, so its order cannot show."""
+        stock = sorted(self.stock, key=lambda card: (rank_of(card), card))
+        return replace(self, stock=tuple(stock), stock_hidden=True)
 
     def accepts(self, card: Card) -> bool:
         if self.waste is None:

@@ -31,6 +31,10 @@ class Shuffle:
     last: int
     twister_from: int = 0  # seeds below this use the linear congruential generator
 
+    @property
+    def last_in_batch(self) -> int:
+        return min(self.last, LAST_BATCH_SEED)
+
     def check_variant(self, variant: Variant) -> None:
         if self.name == "kpat" and not variant.is_classic:
             raise InputError(f"the kpat shuffle deals only A, B and C, not {variant.name}")
@@ -54,7 +58,7 @@ class Shuffle:
 
     def batch_seeds(self, start: int | None, count: int) -> range:
         first = self.check_seed(self.first if start is None else start, in_batch=True)
-        last = min(self.last, LAST_BATCH_SEED)
+        last = self.last_in_batch
         if first + count - 1 > last:
             power = f"2^{last.bit_length()} - 1"
             raise InputError(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal, TypeAlias
 
 from golfsolve.errors import InputError, whole_number
-from golfsolve.position import Move, Position, require_position
+from golfsolve.position import Move, Position, cards_removed, require_position
 from golfsolve.variants import Goal, Variant, find_goal
 
 Status: TypeAlias = Literal["won", "lost", "unknown"]
@@ -42,7 +42,7 @@ class Finding:
 
     @property
     def removed(self) -> int:
-        return sum(move.source != "stock" for move in self.moves)
+        return cards_removed(self.moves)
 
 
 def solve(position: Position, goal: str | None = None, budget: int | None = None) -> Solution:

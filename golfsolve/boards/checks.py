@@ -28,9 +28,8 @@ def to_position(draft: Draft, variant: Variant, hidden_stock: bool) -> Position:
 
     columns = tuple(tuple(entry.card for entry in column) for column in draft.columns)
     waste = draft.waste[-1].card if draft.waste else None
-    if hidden_stock:
-        stock.sort(key=lambda card: (rank_of(card), card))
-    return Position(variant, columns, waste, tuple(stock), hidden_stock)
+    position = Position(variant, columns, waste, tuple(stock))
+    return position.face_down() if hidden_stock else position
 
 
 def _check_tableau(columns: list[list[Entry]], variant: Variant) -> None:

@@ -11,6 +11,7 @@ from golfsolve.cli.terminal import complain, patiently, write_json
 from golfsolve.errors import InputError, in_file, located
 from golfsolve.hindsight import Review, review
 from golfsolve.played import Replay, read_moves, replay
+from golfsolve.position import cards_removed
 from golfsolve.variants import Variant
 
 
@@ -64,7 +65,7 @@ def check(
 def _as_json(game: Replay, judged: Review | None) -> dict[str, Any]:
     fields = {
         "legal": not game.fault,
-        "removed": sum(move.source != "stock" for move in game.moves),
+        "removed": cards_removed(game.moves),
         "score": game.position.score,
         "illegal_move": len(game.moves) + 1 if game.fault else None,
         "reason": game.fault and game.fault.cause,

@@ -1,7 +1,5 @@
 """`odds`: best play with the stock face down."""
 
-from dataclasses import replace
-
 import click
 
 from golfsolve.boards.write import move_json
@@ -45,4 +43,4 @@ def odds(
     else:
         from golfsolve.cli.views.odds import show_odds
 
-        show_odds(replace(position, stock_hidden=True), goal, found)
+        show_odds(position.face_down(), goal, found)

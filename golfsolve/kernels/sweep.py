@@ -14,10 +14,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from golfsolve.kernels.encoding import VECTOR_BYTES
 from golfsolve.kernels.jit import helper, kernel
 from golfsolve.kernels.vectors import Vector, load, minimum, saturating_add, store
 
-LANES = 64
+LANES = VECTOR_BYTES
 COLUMNS, HEIGHT, LEVELS = 7, 5, 6
 CARDS = COLUMNS * HEIGHT
 ROWS = LEVELS ** (COLUMNS - 1)

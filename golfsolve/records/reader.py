@@ -15,7 +15,7 @@ from golfsolve.errors import InputError, LineError, counted
 from golfsolve.records.cells import read_result, read_whole, tidy
 from golfsolve.records.rows import COLUMNS, HIDDEN_COLUMNS
 from golfsolve.results import Series
-from golfsolve.shuffles import LAST_BATCH_SEED, SHUFFLES
+from golfsolve.shuffles import SHUFFLES
 from golfsolve.text import encoding_of
 from golfsolve.variants import GOALS, VARIANTS
 
@@ -32,9 +32,7 @@ Rows = NDArray[np.void]
 
 _SERIES_NUMBERS = {series: number for number, series in enumerate(ALL_SERIES)}
 _FIRST_SEEDS = np.array([SHUFFLES[series.shuffle].first for series in ALL_SERIES])
-_LAST_SEEDS = np.array(
-    [min(SHUFFLES[series.shuffle].last, LAST_BATCH_SEED) for series in ALL_SERIES]
-)
+_LAST_SEEDS = np.array([SHUFFLES[series.shuffle].last_in_batch for series in ALL_SERIES])
 _SERIES_BITS = 8
 
 _DELIMITERS = ",;\t|"

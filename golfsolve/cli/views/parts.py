@@ -10,7 +10,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from golfsolve.boards.write import peak_rows
-from golfsolve.cards import Card, rank_of
+from golfsolve.cards import Card
 from golfsolve.errors import counted, printable
 from golfsolve.position import Move, Position
 from golfsolve.solver import Status
@@ -81,9 +81,7 @@ def layout(position: Position) -> list[RenderableType]:
     no_waste = "empty: any card starts" if position.variant.first_waste == "any" else "empty"
     piles.add_row("Waste:", _card(position.waste) if position.waste else no_waste)
     if position.variant.stock_size:
-        hidden = position.stock_hidden
-        stock = sorted(position.stock, key=lambda c: (rank_of(c), c)) if hidden else position.stock
-        order = "face down" if hidden else "next first"
+        stock, order = position.stock, "face down" if position.stock_hidden else "next first"
         piles.add_row("Stock:", Text(" ").join(map(_card, stock)) or "empty")
         if stock:
             piles.add_row("", Text(f"{counted(len(stock), 'card')}, {order}", "dim"))

@@ -7,7 +7,7 @@ from golfsolve.cli.views import parts
 from golfsolve.errors import counted
 from golfsolve.hindsight import Review
 from golfsolve.played import Replay
-from golfsolve.position import Position
+from golfsolve.position import Position, cards_removed
 
 
 def show_review(start: Position, game: Replay, review: Review | None) -> None:
@@ -19,7 +19,7 @@ def show_review(start: Position, game: Replay, review: Review | None) -> None:
         return
 
     end, best = game.position, review.at_start
-    removed = counted(start.cards_left - end.cards_left, "card")
+    removed = counted(cards_removed(game.moves), "card")
     moves_made = counted(len(game.moves), "move")
     views: list[RenderableType] = [
         f"A legal game of {moves_made}: {removed} removed, score {end.score}.",
