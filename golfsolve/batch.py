@@ -116,7 +116,7 @@ def _value_seed(task: Task, seed: int, heartbeat: Callable[..., None]) -> int:
 
 
 def _most_seeds(task: Task) -> int:
-    """A chunk is about half a second of work, or else one deal, so a crash loses little."""
+    """A chunk is about a second of work, or else one deal, so a crash loses little."""
     if task.engine == "sweep":
         return 2048
     slow_proof = task.goal == "score" and task.series.variant.decks > 1

@@ -1,4 +1,4 @@
-"""Seven-column Golf without a search: every tableau state in turn, for 64 deals at once.
+"""Seven-column Golf without a search: every tableau state in turn, for many deals at once.
 
 A state counts the cards taken from each column, so there are 6^7, and odometer order visits each
 after all those that lead to it. For a state and a column we keep its *arrival*: the fewest draws
@@ -14,59 +14,33 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.kernels.encoding import VECTOR_BYTES
 from golfsolve.kernels.jit import helper, kernel
+from golfsolve.kernels.sweep_tables import (
+    CARDS,
+    COLUMNS,
+    HEIGHT,
+    LEVELS,
+    MOST_HOSTS,
+    RING_STARTS,
+    UNREACHED,
+)
 from golfsolve.kernels.vectors import Vector, load, minimum, saturating_add, store
 
-LANES = VECTOR_BYTES
-COLUMNS, HEIGHT, LEVELS = 7, 5, 6
-CARDS = COLUMNS * HEIGHT
 ROWS = LEVELS ** (COLUMNS - 1)
-UNREACHED = 255
-MOST_HOSTS = 8  # four cards of each neighbouring rank
-
-# A play from column c arrives exactly 6^(c-1) rows later, so a ring holds its arrivals: that many
-# rows and one more, which is written while the next is read. Ring c runs from entry c to the next.
-_RING_STARTS = (0, *((LEVELS**c - 1) // (LEVELS - 1) + c for c in range(COLUMNS)))
-
-_PILE = (COLUMNS, LEVELS)  # a column, and how many cards have been taken from it
-_ROW = (LEVELS, LANES)
-SWEEP = np.dtype(
-    [
-        # In: UNREACHED where the last card from one pile refuses the next from another, else 0.
-        # Column 0's last card, before any is taken, is the first waste card.
-        ("refuses", "u1", (*_PILE, *_PILE, LANES)),
-        ("column_0_refuses", "u1", (*_PILE, *_ROW)),  # the same, transposed
-        # In: the stock cards, from 0, that accept a pile's next card, filled up with UNREACHED.
-        ("hosts", "u1", (*_PILE, MOST_HOSTS, LANES)),
-        # Out: by cards removed, the fewest draws that remove them.
-        ("fewest_draws", "u1", (CARDS + 1, LANES)),
-        # Working space
-        ("rings", "u1", (_RING_STARTS[-1], *_ROW)),
-        ("column_0_arrivals", "u1", _ROW),
-        ("fewest", "u1", _ROW),
-        ("into_column_0", "u1", _ROW),
-        ("taken", "u1", LANES),
-        ("reading", "u4", 8),
-        ("writing", "u4", 8),
-        # In: the most hosts that any lane has.
-        ("host_counts", "u1", (8, 8)),
-    ]
-)
 
 
 @helper
-def _after_drawing(work: Any, column: int, taken: int, drawn: Vector) -> Vector:
-    """The cards drawn on reaching the first undrawn stock card that accepts a pile's next card.
+def _after_drawing(work: Any, column: int, taken: int, at_least: Vector) -> Vector:
+    """The cards drawn, `at_least` that many, on reaching a host of a pile's next card.
 
     A host that is already drawn wraps round to a long wait, which saturates when added back.
     """
-    wait = load(work.hosts, (column, taken, 0)) - drawn
+    wait = load(work.hosts, (column, taken, 0)) - at_least
     for host in range(1, MOST_HOSTS):
         if host >= work.host_counts[column, taken]:
             break
-        wait = minimum(wait, load(work.hosts, (column, taken, host)) - drawn)
-    return saturating_add(wait, saturating_add(drawn, 1))
+        wait = minimum(wait, load(work.hosts, (column, taken, host)) - at_least)
+    return saturating_add(wait, at_least)
 
 
 @helper
@@ -91,11 +65,13 @@ def _play_column_0(work: Any, first_arrival: int) -> None:
     for taken in range(LEVELS):
         store(work.column_0_arrivals, taken, arrival)
         fewest = minimum(arrival, load(work.fewest, taken))
+        one_more = saturating_add(fewest, 1)
         store(work.fewest, taken, fewest)
+        store(work.one_more, taken, one_more)
         if taken < HEIGHT:
             free = arrival | load(work.refuses, (0, taken, 0, taken))
             free = minimum(free, load(work.into_column_0, taken))
-            arrival = minimum(free, _after_drawing(work, 0, taken, fewest))
+            arrival = minimum(free, _after_drawing(work, 0, taken, one_more))
 
 
 @helper
@@ -105,7 +81,7 @@ def _play_other_columns(work: Any) -> None:
         if taken == HEIGHT:
             continue
         draws = load(work.column_0_arrivals, ()) | load(work.column_0_refuses, (column, taken))
-        draws = minimum(draws, _after_drawing(work, column, taken, load(work.fewest, ())))
+        draws = minimum(draws, _after_drawing(work, column, taken, load(work.one_more, ())))
         for last in range(1, COLUMNS):
             last_taken = work.taken[last]
             if last_taken:
@@ -116,14 +92,14 @@ def _play_other_columns(work: Any) -> None:
 
 @kernel
 def sweep(workspace: NDArray[np.void]) -> None:
-    """Fill `fewest_draws` in the one SWEEP record given."""
+    """Fill `fewest_draws` for the deals that `sweep_tables.set_deals` put in the workspace."""
     work: Any = workspace[0]
     for removed in range(CARDS + 1):
         store(work.fewest_draws, removed, UNREACHED)
     for column in range(1, COLUMNS + 1):
         work.taken[column] = 0
-        work.writing[column] = _RING_STARTS[column]
-        work.reading[column] = _RING_STARTS[column] + 1
+        work.writing[column] = RING_STARTS[column]
+        work.reading[column] = RING_STARTS[column] + 1
     removed = 0
     for row in range(ROWS):
         _arrive(work)
@@ -136,8 +112,8 @@ def sweep(workspace: NDArray[np.void]) -> None:
         for column in range(1, COLUMNS):
             work.writing[column] = work.reading[column]
             work.reading[column] += 1
-            if work.reading[column] == _RING_STARTS[column + 1]:
-                work.reading[column] = _RING_STARTS[column]
+            if work.reading[column] == RING_STARTS[column + 1]:
+                work.reading[column] = RING_STARTS[column]
         column = 1
         while work.taken[column] == HEIGHT:
             work.taken[column] = 0

@@ -1,8 +1,9 @@
 """Vectors for Numba, on LLVM's generic vector types: no instruction set is assumed.
 
-A vector is the part of an array that an index leaves out: a last axis of 64 bytes or, in a
-record's field, whose shape is known when compiling, several of them. `+`, `-`, `&`, `|` and shifts
-work lane by lane. A number, or a vector of one part, is repeated to fit, as in NumPy.
+A vector is the part of an array that an index leaves out: a last axis of 64 bytes. A record's
+field, whose shape is known when compiling, may have a last axis of another size, and a vector there
+may span several, its *parts*. `+`, `-`, `&`, `|` and shifts work lane by lane. A number, or a
+vector of one part, is repeated to fit, as in NumPy.
 """
 
 import math
@@ -24,14 +25,14 @@ _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
-    """Parts of 64 bytes. LLVM would take one vector of an odd length apart byte by byte."""
+    """Parts of equal size. LLVM would take one vector of an odd length apart byte by byte."""
 
-    def __init__(self, lane: Any, parts: int = 1) -> None:
+    def __init__(self, lane: Any, lanes: int, parts: int = 1) -> None:
         self.lane, self.parts = lane, parts
         self.is_float = isinstance(lane, types.Float)
         element = ir.FloatType() if self.is_float else ir.IntType(lane.bitwidth)
-        self.part = ir.VectorType(element, VECTOR_BYTES * 8 // lane.bitwidth)
-        super().__init__(f"Vector({lane}, {parts})")
+        self.part = ir.VectorType(element, lanes)
+        super().__init__(f"Vector({lane}, {lanes}, {parts})")
 
 
 @register_model(_VectorType)
@@ -73,9 +74,9 @@ def _parts(context: Any, builder: Any, value: Any, kind: Any, vector: _VectorTyp
 
 def _vector_at(array: Any, index: Any) -> _VectorType:
     if not isinstance(array, types.NestedArray):
-        return _VectorType(array.dtype)
+        return _VectorType(array.dtype, VECTOR_BYTES * 8 // array.dtype.bitwidth)
     axes = len(index) if isinstance(index, types.BaseTuple) else 1
-    return _VectorType(array.dtype, math.prod(array.shape[axes:]) * array.size // VECTOR_BYTES)
+    return _VectorType(array.dtype, array.shape[-1], math.prod(array.shape[axes:-1]))
 
 
 def _addresses(
