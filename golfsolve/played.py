@@ -52,10 +52,11 @@ def read_moves(content: str | bytes, variant: Variant) -> tuple[list[Jotted], li
     for number, line in typed_lines(text):
         if not line:
             continue
-        if not moves and len(titles) < _MOST_TITLES and _is_title(_words(line)):
+        words = _words(line)
+        if not moves and len(titles) < _MOST_TITLES and _is_title(words):
             titles.append((number, line))
         else:
-            _add_moves(_words(line), number, moves)
+            _add_moves(words, number, moves)
     if titles and not moves:
         raise _not_a_move(titles[0][1], titles[0][0])
     return moves, [f"line {number}, {quoted(line)}, is read as a title" for number, line in titles]

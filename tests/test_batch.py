@@ -30,16 +30,20 @@ def test_writes_the_key_byte_for_byte(tmp_path, engine, jobs):
     assert hashlib.sha256(path.read_bytes()).hexdigest() == WHOLE_KEY_SHA256
 
 
+def key_scores(name):
+    return [int(row["score"]) for row in key("politaire-golf.csv") if row["variant"] == name]
+
+
 @pytest.mark.parametrize("count", [1, 31, 32, 33, 63, 64, 65, 130])
 def test_any_count_is_right_whatever_the_vector_width(count):
-    expected = [int(row["score"]) for row in key("politaire-golf.csv") if row["variant"] == "B"]
+    expected = key_scores("B")
     assert solve_seeds(range(count), "B", jobs=1)["score"].tolist() == expected[:count]
 
 
 @pytest.mark.parametrize("lanes", [32, 64])
 @pytest.mark.parametrize("name", "ABC")
 def test_the_sweep_is_right_at_the_width_of_any_processor(name, lanes):
-    expected = [int(row["score"]) for row in key("politaire-golf.csv") if row["variant"] == name]
+    expected = key_scores(name)
     variant = find_variant(name)
     deals = deal_many(np.arange(len(expected)), variant, SHUFFLES["politaire"])
     assert best_scores(deals, variant, lambda: None, lanes).tolist() == expected

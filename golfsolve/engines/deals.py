@@ -8,12 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.cards import ACE, rank_of
-from golfsolve.kernels.encoding import ANY_WASTE, NO_CARD, RANK_COUNT
+from golfsolve.kernels.encoding import ANY_WASTE, NO_CARD, RANK_COUNT, Bytes
 from golfsolve.position import Position
 from golfsolve.shuffles import Shuffle
 from golfsolve.variants import Variant
-
-Bytes = NDArray[np.uint8]
 
 
 class Ranks(NamedTuple):

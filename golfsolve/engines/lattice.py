@@ -17,8 +17,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.engines.deals import Bytes
-from golfsolve.kernels.encoding import LANE_CARDS, NO_CARD, ROWS_PER_WORD
+from golfsolve.kernels.encoding import LANE_CARDS, NO_CARD, ROWS_PER_WORD, Bytes
 
 
 def _strides(radices: Sequence[int]) -> list[int]:

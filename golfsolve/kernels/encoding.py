@@ -16,6 +16,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
+Bytes = NDArray[np.uint8]
+
 RANK_COUNT = 13
 NO_CARD = 13  # an empty place; as the waste, it accepts nothing
 ANY_WASTE = 14  # the empty waste of All in a Row, which accepts everything

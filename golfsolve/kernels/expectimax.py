@@ -21,6 +21,7 @@ from golfsolve.kernels.encoding import (
     NO_CARD,
     NO_PLAY,
     ROWS_PER_WORD,
+    Bytes,
 )
 from golfsolve.kernels.jit import as_int, helper, kernel
 from golfsolve.kernels.vectors import (
@@ -38,12 +39,11 @@ _FIRST_LONG_QUEUE = 3  # the queues of earlier columns stay in the cache
 
 Floats = NDArray[np.float32]
 Live = NDArray[np.uint32]
-Ranks = NDArray[np.uint8]
 Rows = NDArray[np.uint16]
 
 
 @kernel
-def measure_queues(games: NDArray[np.void], tops: Ranks, live: Live) -> None:
+def measure_queues(games: NDArray[np.void], tops: Bytes, live: Live) -> None:
     """Set `queue_peaks`: the most rows that will ever wait in each column's queue."""
     game: Any = games[0]
     for column in range(game.columns):
@@ -84,7 +84,7 @@ def _best_play(game: Any, planes: Any, slot: int) -> Vector:
 
 
 @helper
-def _begin_state(game: Any, tops: Ranks, live: Live, state: int) -> int:
+def _begin_state(game: Any, tops: Bytes, live: Live, state: int) -> int:
     """List and count the live rows, and give each exposed rank the plane of its last column."""
     for rank in range(NO_CARD + 1):
         game.rank_planes[rank] = NO_PLAY
@@ -163,8 +163,8 @@ def _send(game: Any, column: int, waste: int, wanted: Live, queues: Floats, rows
 @kernel
 def evaluate(
     games: NDArray[np.void],
-    tops: Ranks,
-    lasts: Ranks,
+    tops: Bytes,
+    lasts: Bytes,
     live: Live,
     cleared: Floats,
     stopped: Floats,

@@ -6,7 +6,7 @@ import numpy as np
 from numba.core.codegen import get_host_cpu_features
 from numpy.typing import NDArray
 
-from golfsolve.kernels.encoding import VECTOR_BYTES, aligned
+from golfsolve.kernels.encoding import VECTOR_BYTES, Bytes, aligned
 from golfsolve.kernels.jit import helper, kernel
 from golfsolve.kernels.vectors import store
 
@@ -21,8 +21,6 @@ LANES = VECTOR_BYTES if "+avx512bw" in get_host_cpu_features() else VECTOR_BYTES
 # A play from column c arrives exactly 6^(c-1) rows later, so a ring holds its arrivals: that many
 # rows and one more, which is written while the next is read. Ring c runs from entry c to the next.
 RING_STARTS = (0, *((LEVELS**c - 1) // (LEVELS - 1) + c for c in range(COLUMNS)))
-
-Bytes = NDArray[np.uint8]
 
 
 def new_workspace(lanes: int) -> NDArray[np.void]:
