@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from golfsolve.batch import plan
-from golfsolve.variants import find_variants
+from golfsolve.game.variants import find_variants
+from golfsolve.surveys.batch import plan
 from measure import Report, batch_to_csv, golfsolve
 from rivals import PEER_NAME, PLAIN_NAME, peer_option, require_agreement, rival_verdicts
 

@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from golfsolve import Position
-from golfsolve.boards.write import board_text
+from golfsolve.notation.boards.write import board_text
 from measure import Report, golfsolve
 
 KEY = Path(__file__).parent.parent / "tests" / "data" / "hidden-stock.csv"

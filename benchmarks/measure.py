@@ -10,10 +10,10 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from golfsolve.batch import Task, run_chunks
-from golfsolve.records.output import open_output
-from golfsolve.records.rows import RowFormat
-from golfsolve.results import Integers
+from golfsolve.surveys.batch import Task, run_chunks
+from golfsolve.surveys.records.output import open_output
+from golfsolve.surveys.records.rows import RowFormat
+from golfsolve.surveys.results import Integers
 
 GOLFSOLVE = [sys.executable, "-m", "golfsolve"]
 

@@ -10,8 +10,8 @@ from functools import cache
 from pathlib import Path
 
 from golfsolve import Position
-from golfsolve.boards.write import board_text
-from golfsolve.cards import rank_of
+from golfsolve.game.cards import rank_of
+from golfsolve.notation.boards.write import board_text
 from measure import run
 
 PEER_NAME, PLAIN_NAME = "black-hole-solver", "a plain memoized search in Python"

@@ -1,8 +1,10 @@
 """The two ways a request can fail, and how users' text is quoted in the message."""
 
+import errno
 import operator
+import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 
@@ -47,15 +49,24 @@ def in_file(file: str) -> Iterator[None]:
         raise located(error.cause, file, error.line) from None
     except InputError as error:
         raise located(str(error), file) from None
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise located(f"cannot read it: {error.strerror}", file) from None
 
 
 def whole_number(value: Any, what: str) -> int:
     """A Python or NumPy integer as a plain one."""
-    if isinstance(value, bool) or not hasattr(value, "__index__"):
-        raise InputError(f"{what} is a whole number, not a {type(value).__name__}")
-    return operator.index(value)
+    if not isinstance(value, bool):
+        with suppress(TypeError):
+            return operator.index(value)
+    raise InputError(f"{what} is a whole number, not a {type(value).__name__}")
+
+
+def as_closed_pipe(error: OSError) -> OSError:
+    """Windows reports a pipe whose reader has left as an invalid argument."""
+    is_closed = sys.platform == "win32" and error.errno == errno.EINVAL
+    return BrokenPipeError(errno.EPIPE, "Broken pipe") if is_closed else error
 
 
 def counted(number: int, noun: str) -> str:

@@ -1,104 +1,86 @@
-"""`batch`: many numbered deals, to a CSV and a summary."""
+"""`batch`: many deals, to a CSV and a summary."""
 
 import sys
 import time
 from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
+from typing import Any
 
 import click
 
 from golfsolve.cli import options
 from golfsolve.cli.files import check_chart_path
 from golfsolve.cli.report import present
+from golfsolve.cli.survey import Survey, survey_options
 from golfsolve.cli.terminal import notice, progress
-from golfsolve.errors import InputError, counted
-from golfsolve.shuffles import SHUFFLES
-from golfsolve.variants import Variant
+from golfsolve.errors import counted
+from golfsolve.game.variants import Variant
 
 
 @click.command()
-@click.option("--count", type=options.Number(1), default="10k", show_default=True, help="Deals.")
-@click.option("--start", type=options.Number(), help="First seed.  [default: the shuffle's first]")
+@click.option("--count", type=options.Number(1), help="Deals.  [default: 10k, or all of --deals]")
 @options.variants
-@options.shuffle
 @options.goal
 @options.budget
+@options.players
 @click.option(
     "--hidden-stock", is_flag=True, help="Value each deal as `odds` does; the goal defaults to win."
 )
 @options.engine
-@options.jobs
-@click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
-@click.option("--output", "-o", metavar="FILE", help="Write a CSV; - is standard output.")
-@click.option("--resume", is_flag=True, help="Continue the CSV, or start it if it is not there.")
-@options.force
+@survey_options
 @options.plot
 @options.as_json
 def batch(
-    count: int,
-    start: int | None,
+    count: int | None,
     variants: tuple[Variant, ...],
-    shuffle: str,
     goal: str | None,
     budget: int | None,
+    players: tuple[str, ...],
     hidden_stock: bool,
     engine: str,
-    jobs: int | None,
-    scheduler: str | None,
-    output: str | None,
-    resume: bool,
-    force: bool,
     plot: str | None,
     as_json: bool,
+    **settings: Any,
 ) -> None:
-    """Solve many numbered deals, and sum them up."""
-    from golfsolve.batch import plan, run_chunks, usable_cores
-    from golfsolve.records.output import IfExists, open_output
-    from golfsolve.records.rows import RowFormat
-    from golfsolve.results import Integers
-    from golfsolve.stats import add_chunk, new_summary
+    """Solve or play many deals, and sum them up."""
+    from golfsolve.dealing.sources import Integers
+    from golfsolve.surveys.stats import add_chunk, new_summary
+    from golfsolve.surveys.tasks import plan
 
-    tasks = [plan(variant, shuffle, goal, budget, engine, hidden_stock) for variant in variants]
-    seeds = SHUFFLES[shuffle].batch_seeds(start, count)
-    if resume and force:
-        raise InputError("--resume continues a file and --force replaces it: choose one")
-    if resume and output is None:
-        raise InputError("--resume needs the file to continue: add -o FILE")
-    check_chart_path(plot, resume or force, [output] if output else [])
-    summaries = [new_summary(task.series) for task in tasks]
+    survey = Survey(**settings)
+    output = survey.output
+    check_chart_path(plot, survey.resume or survey.force, [*filter(None, [output, survey.deals])])
 
     def take(advance: Callable[[int], None], chunk: Integers, codes: Integers) -> None:
         add_chunk(summaries, chunk, codes)
         advance(len(chunk))
 
     with ExitStack() as stack:
-        csv = None
-        if output is not None:
-            if_exists: IfExists = "resume" if resume else "replace" if force else "refuse"
-            csv = stack.enter_context(open_output(output, RowFormat(tasks), if_exists))
-            if resume:
-                with progress("Reading", count, "deals") as advance:
-                    seeds = csv.read_back(seeds, partial(take, advance))
-        if scheduler is not None:
-            from golfsolve.cluster import connect
-
-            chunks = stack.enter_context(connect(scheduler)).run_chunks(tasks, seeds, jobs)
-        else:
-            chunks = run_chunks(tasks, seeds, jobs or usable_cores())
-        stack.enter_context(closing(chunks))
+        source, seeds = survey.source(variants, count or (None if survey.deals else 10_000), stack)
+        tasks = [
+            plan(variant, source.name, goal, budget, engine, hidden_stock, player)
+            for variant in variants
+            for player in players or [None]
+        ]
+        count, summaries = seeds.stop - seeds.start, [new_summary(task.series) for task in tasks]
+        csv = survey.open_csv(tasks, stack)
+        if csv and survey.resume:
+            with progress("Reading", count, "deals") as advance:
+                seeds = csv.read_back(seeds, partial(take, advance))
+        chunks = stack.enter_context(closing(survey.workers(stack)(tasks, source, seeds)))
 
         kept, began = summaries[0].deals, time.monotonic()
         if kept:
             notice(f"{output} has {kept:,} of the {counted(count, 'deal')} already.")
         if csv:
             csv.begin()
-        with progress("Solving", count, "deals", kept) as advance:
+        with progress("Playing" if players else "Solving", count, "deals", kept) as advance:
             for chunk, codes in chunks:
                 if csv:
                     csv.write(chunk, codes)
                 take(advance, chunk, codes)
 
     if sys.stderr.isatty() and count > kept:
-        notice(f"Solved {counted(count - kept, 'deal')} in {time.monotonic() - began:,.1f} s.")
+        notice(f"{counted(count - kept, 'deal')} took {time.monotonic() - began:,.1f} s.")
     present(summaries, as_json, plot, sys.stderr if output == "-" else sys.stdout)

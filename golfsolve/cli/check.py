@@ -1,78 +1,149 @@
-"""`check`: a played game, in hindsight."""
+"""`check`: a played game, in hindsight or as its player saw it."""
 
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import click
 
-from golfsolve.boards.write import move_json
+from golfsolve.analysis.hindsight import Hindsight, hindsight
+from golfsolve.analysis.points import find_scoring, points_of
+from golfsolve.analysis.review import Review, fair_review
+from golfsolve.analysis.solve import solve
 from golfsolve.cli import options
-from golfsolve.cli.files import choose_position, display_name, pass_on, read_small_file
-from golfsolve.cli.terminal import complain, patiently, write_json
+from golfsolve.cli.files import choose_position, display_name, game_of, pass_on, read_small_file
+from golfsolve.cli.terminal import complain, notice, patiently, write_json
 from golfsolve.errors import InputError, in_file, located
-from golfsolve.hindsight import Review, review
-from golfsolve.played import Replay, read_moves, replay
-from golfsolve.position import cards_removed
-from golfsolve.variants import Variant
+from golfsolve.game.position import Position, cards_removed
+from golfsolve.game.rules import Goal
+from golfsolve.game.variants import Variant
+from golfsolve.notation.boards import move_json
+from golfsolve.notation.decks import Order
+from golfsolve.notation.moves import Replay, read_moves
+from golfsolve.notation.saved_games import has_moves
 
 
 @click.command()
 @options.position
-@options.one_variant()
-@click.option("--moves", metavar="FILE", required=True, help="The game, or - for standard input.")
+@options.one_variant(unless_saved=True)
+@click.option("--moves", metavar="FILE", help="The game, or - for standard input.")
+@click.option("--hidden-stock", is_flag=True, help="Judge each move by what could be seen.")
+@options.estimate
 @options.goal
 @options.budget
+@options.points
 @options.as_json
 def check(
     file: str | None,
-    seed: int | None,
-    shuffle: str,
+    seed: int | str | None,
+    shuffle: str | None,
     rows: bool,
-    variant: Variant,
-    moves: str,
-    goal: str | None,
+    order: Order | None,
+    variant: Variant | None,
+    moves: str | None,
+    hidden_stock: bool,
+    estimate: bool,
+    goal: Goal | None,
     budget: int | None,
+    points: str | None,
     as_json: bool,
 ) -> None:
     """Replay a game, and find where it went wrong.
 
-    The position is FILE or --seed. A move is a card with its suit, a column number, or `draw`:
-    for example `7H 3 draw draw 10c`. An illegal move gives exit status 1.
+    The position is FILE or --seed; a game that `play` saved needs nothing else. A move is a card,
+    a column number, or `draw`: for example `7H 3 draw draw 10c`. An illegal move gives exit status
+    1.
     """
     if file == moves == "-":
         raise InputError("the board and the moves cannot both come from standard input")
-    position = choose_position(file, seed, variant, shuffle, rows)
-    content = read_small_file(moves)
-    with in_file(display_name(moves)):
-        jotted, notices = read_moves(content, variant)
-        game = replay(position, jotted)
-    pass_on(notices, moves)
-    judged = None
-    if not game.fault:
-        judged = patiently("Reviewing", lambda: review(position, game.moves, goal, budget))
+    variant = game_of(file, variant)
+    if budget and hidden_stock:
+        raise InputError("--hidden-stock takes no budget: --estimate makes it quick")
+    if estimate and not hidden_stock:
+        raise InputError("--estimate goes with --hidden-stock")
+    scoring = points and find_scoring(points, variant)
+    is_saved = moves is None
+    if moves is None:
+        if file is None or not has_moves(read_small_file(file)):
+            raise InputError("give the game with --moves FILE, or a FILE that `play` saved")
+        moves = file
+    start = partial(choose_position, file, seed, variant, shuffle, rows, order)
+    played = _read_game(start, moves, may_hide=hidden_stock or is_saved)
 
-    if as_json:
-        write_json({"variant": variant.name, **_as_json(game, judged)})
-    else:
-        from golfsolve.cli.views.review import show_review
+    game, known = played.history, played.history.known()
+    if not known and not hidden_stock:
+        notice("some cards were never seen, so each move is judged by what could be seen")
+    judged: Review | Hindsight | None = None
+    if not played.fault and (hidden_stock or not known):
+        done = [0.0]
+        work = partial(fair_review, game, goal or "win", estimate, done.append)
+        judged = patiently("Reviewing", work, lambda: done[-1])
+    elif not played.fault and known:
+        game = known
+        judged = patiently("Reviewing", partial(hindsight, known, goal, budget))
+    earned: dict[str, int | None] = {}
+    if scoring:
+        most = known and patiently("Scoring", lambda: solve(known.start, goal, points=points))
+        earned = {"points": points_of(game, scoring), "most_points": getattr(most, "points", None)}
 
-        show_review(position, game, judged)
-    if game.fault:
-        cause = f"move {len(game.moves) + 1} is illegal: {game.fault.cause}"
-        complain(located(cause, display_name(moves), game.fault.line))
+    with suppress(BrokenPipeError):  # the status still matters
+        if as_json:
+            fields = _as_json(played, judged, goal or "win" if hidden_stock or not known else None)
+            write_json({"variant": variant.name, **fields, **earned})
+        else:
+            from golfsolve.cli.views.review import show_check
+
+            show_check(game, judged, goal or "win", **earned)
+    if played.fault:
+        cause = f"move {len(game.moves) + 1} is illegal: {played.fault.cause}"
+        complain(located(cause, display_name(moves), played.fault.line))
         raise click.exceptions.Exit(1)
 
 
-def _as_json(game: Replay, judged: Review | None) -> dict[str, Any]:
+def _read_game(start: Callable[[bool], Position], moves: str, may_hide: bool) -> Replay:
+    """From the board as a whole deal if that works, and else, if allowed, as a player's view."""
+    outcomes: list[tuple[Replay, list[str]]] = []
+    errors = []
+    for hidden in (False, True)[: 1 + may_hide]:
+        try:
+            position, content = start(hidden), read_small_file(moves)
+            with in_file(display_name(moves)):
+                outcomes.append(read_moves(content, position))
+        except InputError as error:
+            errors.append(error)
+        if outcomes and not outcomes[-1][0].fault:
+            break
+    if not outcomes:
+        raise errors[-1]
+    played, notices = max(outcomes, key=lambda each: len(each[0].history.moves))
+    pass_on(moves, *notices)
+    return played
+
+
+def review_json(review: Review | None) -> dict[str, Any]:
+    names = ("start_value", "end_value", "skill", "luck", "exact")
+    mistakes = [
+        vars(each) | {"played": move_json(each.played), "better": move_json(each.better)}
+        for each in (review.mistakes if review else ())
+    ]
+    return {name: getattr(review, name, None) for name in names} | {"mistakes": mistakes}
+
+
+def _as_json(
+    played: Replay, judged: Review | Hindsight | None, fair_goal: Goal | None
+) -> dict[str, Any]:
+    game, fault = played.history, played.fault
     fields = {
-        "legal": not game.fault,
+        "legal": not fault,
         "removed": cards_removed(game.moves),
-        "score": game.position.score,
-        "illegal_move": len(game.moves) + 1 if game.fault else None,
-        "reason": game.fault and game.fault.cause,
-        "losing_move": judged and judged.losing_move,
-        "best_score": judged and judged.at_start.score,
-        "optimal": judged and judged.at_start.optimal,
+        "score": game.now.score,
+        "illegal_move": len(game.moves) + 1 if fault else None,
+        "reason": fault and fault.cause,
     }
+    if fair_goal and not isinstance(judged, Hindsight):
+        return fields | {"goal": fair_goal} | review_json(judged)
+    assert not isinstance(judged, Review)
     slips = [
         {
             "move": slip.number,
@@ -83,4 +154,9 @@ def _as_json(game: Replay, judged: Review | None) -> dict[str, Any]:
         }
         for slip in (judged.slips if judged else ())
     ]
-    return {**fields, "mistakes": slips}
+    return fields | {
+        "losing_move": judged and judged.losing_move,
+        "best_score": judged and judged.at_start.score,
+        "optimal": judged and judged.at_start.optimal,
+        "mistakes": slips,
+    }

@@ -1,54 +1,63 @@
-"""`course`: a round of golf under best play."""
+"""`course`: a round of golf."""
 
 import click
 
+from golfsolve.analysis.course import play_course
 from golfsolve.cli import options
 from golfsolve.cli.terminal import patiently, write_json
-from golfsolve.scorecard import play_course
-from golfsolve.variants import HOLES, Variant
+from golfsolve.errors import InputError
+from golfsolve.game.rules import GOALS, HOLES
+from golfsolve.game.variants import Variant
+from golfsolve.notation.seeds import settle_seed
 
 
 @click.command()
 @click.option(
     "--holes", type=options.Number(1, 2 * HOLES), default=HOLES, help="9 (default) or 18."
 )
-@click.option("--start", type=options.Number(), default=1000, show_default=True, help="First seed.")
+@click.option("--start", type=options.Seed(), default=1000, show_default=True, help="First seed.")
 @options.variants
 @options.shuffle
-@click.option("--goal", type=click.Choice(["score"]), hidden=True, expose_value=False)
+@options.player
+@click.option("--goal", type=click.Choice(GOALS), help="What the player plays for.  [default: win]")
 @options.budget
 @options.as_json
 def course(
     holes: int,
-    start: int,
+    start: int | str,
     variants: tuple[Variant, ...],
-    shuffle: str,
+    shuffle: str | None,
+    player: str | None,
+    goal: str | None,
     budget: int | None,
     as_json: bool,
 ) -> None:
     """Score a round of nine or eighteen holes.
 
-    Each hole is a deal, played as well as it can be. Par is 5 a hole, and a total of zero or
-    less wins the round.
+    Each hole is a deal, played as well as it can be with every card known, or by a --player who
+    does not peek. Par is 5 a hole, and a total of zero or less wins the round.
     """
-    seeds = range(start, start + holes)
-    cards = patiently("Playing", lambda: play_course(seeds, variants, shuffle, budget))
+    if (player and budget) or (goal == "win" and not player):
+        raise InputError("--budget is for best play, and --goal win for a --player")
+    first, numbering = settle_seed(start, shuffle)
+    seeds, shuffle = range(first, first + holes), numbering.name
+    cards = patiently(
+        "Playing", lambda: play_course(seeds, variants, numbering.name, budget, player, goal)
+    )
     if not as_json:
         from golfsolve.cli.views.scorecard import show_scorecards
 
-        show_scorecards(cards, seeds, shuffle)
+        show_scorecards(cards, seeds, shuffle, player)
         return
     for card in cards:
-        write_json(
-            {
-                "variant": card.variant.name,
-                "shuffle": shuffle,
-                "seeds": list(seeds),
-                "holes": [hole.score for hole in card.holes],
-                "total": card.total.score,
-                "par": card.par,
-                "won": card.total.status == "won",
-                "status": card.total.status,
-                "optimal": card.total.optimal,
-            }
-        )
+        fields = {
+            "variant": card.variant.name,
+            "shuffle": shuffle,
+            "seeds": list(seeds),
+            "holes": [hole.score for hole in card.holes],
+            "total": card.total.score,
+            "par": card.par,
+            "won": card.total.status == "won",
+        }
+        proof = {"status": card.total.status, "optimal": card.total.optimal}
+        write_json(fields | ({"player": player, "goal": goal or "win"} if player else proof))

@@ -1,18 +1,23 @@
-"""Reading the files that a command names, and checking its chart's path before any work."""
+"""Reading the files that a command names, and writing those that are not CSV."""
 
+import io
 import os
 import sys
+import uuid
 from collections.abc import Sequence
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
 
-from golfsolve.boards import read_board
-from golfsolve.cli.terminal import notice
-from golfsolve.errors import InputError, in_file, located
-from golfsolve.position import Position
-from golfsolve.text import LARGEST_TEXT
-from golfsolve.variants import Variant
+from golfsolve.cli.options import needs_a_variant
+from golfsolve.cli.terminal import notice_once
+from golfsolve.errors import InputError, RunError, in_file, located, printable
+from golfsolve.game.position import Position
+from golfsolve.game.variants import Variant
+from golfsolve.notation.boards import read_board
+from golfsolve.notation.decks import Order
+from golfsolve.notation.saved_games import named_in
+from golfsolve.notation.text import LARGEST_TEXT
 
 CHART_FORMATS = (".png", ".svg", ".pdf")
 
@@ -21,60 +26,89 @@ def display_name(file: str) -> str:
     return "standard input" if file == "-" else file
 
 
+def open_input(file: str) -> io.BufferedReader:
+    if file != "-":
+        return Path(file).open("rb")
+    if not sys.stdin:
+        raise InputError("it is closed")
+    return io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False))
+
+
 @cache  # a pipe can be read only once
 def read_small_file(file: str) -> bytes:
     """One byte more than the limit at most, so that an endless file is refused at once."""
-    with in_file(display_name(file)):
-        if file == "-":
-            return sys.stdin.buffer.read(LARGEST_TEXT + 1) if sys.stdin else b""
-        with Path(file).open("rb") as opened:
-            return opened.read(LARGEST_TEXT + 1)
+    with in_file(display_name(file)), open_input(file) as opened:
+        return opened.read(LARGEST_TEXT + 1)
 
 
-_notice_once = cache(notice)
-
-
-def pass_on(notices: Sequence[str], file: str) -> None:
-    """Each once, though a file is read for several variants."""
+def pass_on(file: str, *notices: str) -> None:
+    """Each once, though a file is read for several games."""
     for remark in notices:
-        _notice_once(f"{display_name(file)}: {remark}")
+        notice_once(f"{display_name(file)}: {remark}")
 
 
-def read_position(file: str, variant: Variant, rows: bool, hidden_stock: bool = False) -> Position:
-    content = read_small_file(file)
-    with in_file(display_name(file)):
-        position, notices = read_board(content, variant, hidden_stock=hidden_stock, rows=rows)
-    pass_on(notices, file)
-    return position
+def game_of(file: str | None, given: Variant | None) -> Variant:
+    """The game asked for, or else the one that the file names."""
+    if not given and file is not None:
+        content = read_small_file(file)
+        with in_file(display_name(file)):
+            given = named_in(content)
+    if not given:
+        raise needs_a_variant()
+    return given
 
 
 def choose_position(
     file: str | None,
-    seed: int | None,
+    seed: int | str | None,
     variant: Variant,
-    shuffle: str,
+    shuffle: str | None,
     rows: bool,
+    order: Order | None,
     hidden_stock: bool = False,
 ) -> Position:
-    if file is not None and seed is None:
-        return read_position(file, variant, rows, hidden_stock)
-    if seed is not None and file is None:
+    if (file is None) == (seed is None):
+        raise InputError("give the position as a FILE or as --seed N, but not both")
+    if seed is not None:
         return Position.from_seed(seed, variant, shuffle)
-    raise InputError("give the position as a FILE or as --seed N, but not both")
+    assert file is not None
+    content = read_small_file(file)
+    with in_file(display_name(file)):
+        position, notices = read_board(
+            content, variant, hidden_stock=hidden_stock, rows=rows, order=order
+        )
+    pass_on(file, *notices)
+    return position
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    """Written aside first, so that a full disk cannot spoil what was there. A link is followed."""
+    target = Path(os.path.realpath(path))
+    unfinished = target.with_name(f".golfsolve-{uuid.uuid4().hex[:8]}")
+    try:
+        try:
+            if target.exists() and not target.is_file():
+                raise OSError(0, "it is not a regular file")
+            unfinished.write_bytes(content)
+            unfinished.replace(target)
+        finally:
+            unfinished.unlink(missing_ok=True)
+    except OSError as error:
+        raise RunError(f"cannot write {printable(path)}: {error.strerror}") from None
 
 
 def check_chart_path(file: str | None, may_replace: bool, others: Sequence[str] = ()) -> None:
     if file is None:
         return
-    path = Path(file)
-    if path.suffix.lower() not in CHART_FORMATS:
+    path = Path(os.path.realpath(file))
+    if Path(file).suffix.lower() not in CHART_FORMATS:
         raise located("a chart's name must end in .png, .svg or .pdf", file)
     if not find_spec("matplotlib"):
         raise InputError(
             '--plot needs matplotlib: install the extra "plot", or pip install matplotlib'
         )
     try:
-        if any(path.resolve() == Path(other).resolve() for other in others):
+        if any(path == Path(os.path.realpath(other)) for other in others):
             raise located("the chart would replace the CSV: give it another name", file)
         if path.is_dir() or not path.parent.is_dir():
             cause = "it is a folder" if path.is_dir() else "its folder does not exist"

@@ -1,46 +1,58 @@
-"""`odds`: best play with the stock face down."""
+"""`odds`: the best move for a player who does not peek."""
+
+from typing import Any
 
 import click
 
-from golfsolve.boards.write import move_json
+from golfsolve.analysis.odds import Odds, is_worked_out, odds_along
 from golfsolve.cli import options
-from golfsolve.cli.files import choose_position
+from golfsolve.cli.files import choose_position, game_of
 from golfsolve.cli.terminal import patiently, write_json
-from golfsolve.hidden_stock import check_variant, work_out_odds
-from golfsolve.variants import Goal, Variant
+from golfsolve.game.rules import Goal
+from golfsolve.game.variants import Variant
+from golfsolve.notation.boards import move_json
+from golfsolve.notation.decks import Order
 
 
 @click.command()
 @options.position
-@options.one_variant(names="A, B or C")
+@options.one_variant(unless_saved=True)
 @options.hidden_goal
+@options.estimate
 @options.as_json
 def odds(
     file: str | None,
-    seed: int | None,
-    shuffle: str,
+    seed: int | str | None,
+    shuffle: str | None,
     rows: bool,
-    variant: Variant,
+    order: Order | None,
+    variant: Variant | None,
     goal: Goal,
+    estimate: bool,
     as_json: bool,
 ) -> None:
-    """Find the best move with the stock face down.
+    """Find the best move without seeing the hidden cards.
 
-    The position is FILE or --seed. The board may list the stock in any order. If it lists the
-    whole waste pile, it may give the stock as ?? or leave it out.
+    The position is FILE or --seed. The board may list the stock in any order. If it lists the whole
+    waste pile, it may leave the stock out, and give cards that are face down as ??. Golf A, B and C
+    are exact; other games get an estimate.
     """
-    check_variant(variant)
-    position = choose_position(file, seed, variant, shuffle, rows, hidden_stock=True)
-    share_done = [0.0]
-    found = patiently(
-        "Weighing every order of the stock",
-        lambda: work_out_odds(position, goal, share_done.append),
-        lambda: share_done[-1],
+    variant = game_of(file, variant)
+    view = choose_position(file, seed, variant, shuffle, rows, order, hidden_stock=True).view()
+    done = [0.0]
+    [found] = patiently(
+        "Weighing the moves",
+        lambda: odds_along([view], goal, estimate, done.append),
+        (lambda: done[-1]) if is_worked_out(view, estimate) else None,
     )
     if as_json:
-        moves = [{**move_json(move), "value": move.value} for move in found.moves]
-        write_json({"variant": variant.name, "goal": goal, "value": found.value, "moves": moves})
+        write_json({"variant": variant.name, "goal": goal, **odds_json(found)})
     else:
         from golfsolve.cli.views.odds import show_odds
 
-        show_odds(position.face_down(), goal, found)
+        show_odds(view, goal, found)
+
+
+def odds_json(found: Odds | None) -> dict[str, Any]:
+    moves = [{**move_json(move), "value": move.value} for move in (found.moves if found else ())]
+    return {"value": found and found.value, "moves": moves, "exact": bool(found and found.exact)}

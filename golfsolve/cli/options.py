@@ -7,9 +7,14 @@ from typing import Any, TypeVar
 
 import click
 
+from golfsolve.dealing.shuffles import SHUFFLES
+from golfsolve.engines.choice import ENGINES
 from golfsolve.errors import InputError, quoted
-from golfsolve.shuffles import SHUFFLES
-from golfsolve.variants import GOALS, VARIANTS, Variant, find_variants
+from golfsolve.game.rules import GOALS, PLAYERS, SCORINGS, one_of
+from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.notation.decks import read_order
+from golfsolve.notation.games import find_variants
+from golfsolve.notation.seeds import PYSOL_NUMBER
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -17,7 +22,7 @@ _NUMBER = re.compile(
     r"(-?(?:[0-9]{1,40}|[0-9]{1,3}(?:[,_][0-9]{3}){1,12}))(?:(\.[0-9]{1,9})?([kmg]))?"
 )
 _MULTIPLES = {None: 1, "k": 10**3, "m": 10**6, "g": 10**9}
-_NAMES = ", ".join(variant.name for variant in VARIANTS)
+_NAMES = "a name such as B or tripeaks, with any changes (B+6x6), or a .toml file; see `games`"
 
 
 class Number(click.ParamType):  # type: ignore[type-arg]
@@ -44,74 +49,118 @@ class Number(click.ParamType):  # type: ignore[type-arg]
         return number
 
 
-def _some_variants(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
-    return find_variants(lists or ["A,B,C"])
+class Seed(Number):
+    """A whole number; or PySolFC's `#ms24`, which is left for `settle_seed`."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        is_shown = PYSOL_NUMBER.fullmatch(str(value).strip())
+        return value if is_shown else super().convert(value, param, ctx)
 
 
-def _one_variant(default: str | None) -> Callable[..., Variant]:
-    def choose(context: click.Context, option: Any, lists: tuple[str, ...]) -> Variant:
+def _complete_variant(context: click.Context, option: Any, typed: str) -> list[str]:
+    earlier, comma, last = typed.rpartition(",")
+    names = (each.name for each in VARIANTS if each.name.lower().startswith(last.lower()))
+    return [earlier + comma + name for name in names]
+
+
+def _variant_option(name: str, callback: Any, told: str) -> Callable[[F], F]:
+    settings: dict[str, Any] = {
+        "multiple": True,
+        "metavar": "GAME",
+        "shell_complete": _complete_variant,
+    }
+    return click.option("--variant", "-v", name, callback=callback, help=told, **settings)
+
+
+def needs_a_variant() -> InputError:
+    command = click.get_current_context().info_name
+    return InputError(f"{command} needs exactly one --variant, such as -v B")
+
+
+def one_variant(default: str | None = None, *, unless_saved: bool = False) -> Callable[[F], F]:
+    """With `unless_saved` it may be None, for a file that names its own game."""
+
+    def choose(context: click.Context, option: Any, lists: tuple[str, ...]) -> Variant | None:
         chosen = find_variants(lists or ([default] if default else []))
-        if len(chosen) != 1:
-            raise InputError(f"{context.info_name} needs exactly one --variant, such as -v B")
-        return chosen[0]
+        if len(chosen) > 1 or not (chosen or unless_saved):
+            raise needs_a_variant()
+        return next(iter(chosen), None)
 
-    return choose
+    needed = "[required, unless FILE names it]" if unless_saved else "[required]"
+    told = f"The game: {_NAMES}.  " + (f"[default: {default}]" if default else needed)
+    return _variant_option("variant", choose, told)
 
 
-def one_variant(default: str | None = None, names: str = _NAMES) -> Callable[[F], F]:
-    told = f"The game: {names}.  " + (f"[default: {default}]" if default else "[required]")
-    callback = _one_variant(default)
-    return click.option(
-        "--variant", "-v", multiple=True, callback=callback, metavar="NAME", help=told
-    )
+def _some_players(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
+    chosen = {one_of(PLAYERS, name.strip(), "player") for each in lists for name in each.split(",")}
+    return tuple(player for player in PLAYERS if player in chosen)
 
 
 def _choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
     return click.option(name, type=click.Choice(list(choices), case_sensitive=False), **settings)
 
 
-variants = click.option(
-    "--variant",
-    "-v",
+variants = _variant_option(
     "variants",
-    multiple=True,
-    callback=_some_variants,
-    metavar="NAMES",
-    help=f"The games, as a comma list: {_NAMES}.  [default: A,B,C]",
+    lambda context, option, lists: find_variants(lists or ["A,B,C"]),
+    f"The games, as a comma list: each {_NAMES}.  [default: A,B,C]",
 )
-shuffle = _choice(
-    "--shuffle", SHUFFLES, default="politaire", show_default=True, help="Whose deal numbers."
-)
+shuffle = _choice("--shuffle", SHUFFLES, help="Whose deal numbers.  [default: politaire]")
 goal = _choice(
     "--goal",
     GOALS,
-    help="Prove the best score, or stop at the verdict.  "
-    "[default: score for A, B, C and TriPeaks, else win]",
+    help="Prove the best score, or stop at the verdict; for a player, what it plays for.  "
+    "[default: score for small layouts such as Golf and TriPeaks; else, and for a player, win]",
 )
 hidden_goal = _choice(
     "--goal", GOALS, default="win", show_default=True, help="The chance to win, or the mean score."
 )
 engine = _choice(
     "--engine",
-    ("auto", "dfs", "sweep"),
+    ENGINES,
     default="auto",
     show_default=True,
-    help="The search, or the faster sweep for A, B and C.",
+    help="The search, or the faster sweep for small layouts.",
 )
 budget = click.option(
     "--budget",
     type=Number(1),
-    help="Most search nodes for one deal.  [default: none for A, B, C and TriPeaks, else 200M]",
+    help="Most search nodes for one deal.  [default: none for small layouts, else 200M]",
 )
 jobs = click.option("--jobs", "-j", type=Number(1, 1024), help="Threads.  [default: one a core]")
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON object a line.")
 rows = click.option("--rows", is_flag=True, help="Each line of the board is a row, not a column.")
 plot = click.option("--plot", metavar="FILE", help="Draw charts to a PNG, SVG or PDF file.")
+output = click.option("--output", "-o", metavar="FILE", help="Write a CSV; - is standard output.")
+resume = click.option(
+    "--resume", is_flag=True, help="Continue the CSV, or start it if it is not there."
+)
+scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
+start = click.option("--start", type=Seed(), help="First seed.  [default: the shuffle's first]")
+deals = click.option("--deals", metavar="FILE", help="One deal a line, in place of seeds.")
+order = click.option(
+    "--order",
+    metavar="PARTS",
+    callback=lambda context, option, text: None if text is None else read_order(text),
+    help="How a deck with no labels runs: rows, rows-up, columns or columns-up; waste; "
+    "and stock or stock-reversed.  [default: rows,waste,stock]",
+)
+points = _choice("--points", SCORINGS, help="Count TriPeaks points in this way.")
+player = _choice("--player", PLAYERS, help="Let a player who does not peek play it.")
+players = click.option(
+    "--player",
+    "players",
+    multiple=True,
+    callback=_some_players,
+    metavar="NAMES",
+    help=f"Let players who do not peek play, as a comma list: {', '.join(PLAYERS)}.",
+)
+estimate = click.option("--estimate", is_flag=True, help="Be quick, where exact would be slow.")
 force = click.option("--force", is_flag=True, help="Replace an existing file.")
 
 
 def position(command: F) -> F:
     """A position as FILE or --seed."""
-    seed = click.option("--seed", type=Number(), help="A numbered deal, in place of FILE.")
-    decorated: F = click.argument("file", required=False)(seed(shuffle(rows(command))))
+    seed = click.option("--seed", type=Seed(), help="A numbered deal, in place of FILE.")
+    decorated: F = click.argument("file", required=False)(seed(shuffle(rows(order(command)))))
     return decorated

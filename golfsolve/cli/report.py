@@ -2,21 +2,20 @@
 
 from __future__ import annotations
 
-import sys
 from collections.abc import Sequence
-from contextlib import ExitStack
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 import click
 
 from golfsolve.cli import options
-from golfsolve.cli.files import check_chart_path, display_name
+from golfsolve.cli.files import check_chart_path, display_name, open_input
 from golfsolve.cli.terminal import progress, write_json
 from golfsolve.errors import in_file
 
 if TYPE_CHECKING:
-    from golfsolve.stats import Summary
+    from golfsolve.surveys.stats import Summary
 
 
 @click.command()
@@ -30,32 +29,18 @@ def report(files: tuple[str, ...], plot: str | None, force: bool, as_json: bool)
     The files may be shards of one survey, may overlap, and may have been through a spreadsheet.
     A deal counts once; - is standard input.
     """
-    from golfsolve.records.merge import Source, summarise
+    from golfsolve.surveys.records.merge import Saved, summarise
 
     check_chart_path(plot, force, files)
-    with ExitStack() as stack:
-        sources = [Source(display_name(file), _rereadable(file, stack)) for file in files]
-        with progress("Reading", sum(path.stat().st_size for _, path in sources)) as advance:
-            summaries = summarise(sources, advance)
+    saved, size = [], 0
+    for file in dict.fromkeys(files):
+        with in_file(display_name(file)):  # a missing file is named before any other is read
+            size += file != "-" and Path(file).stat().st_size
+        is_pipe = file == "-" or not Path(file).is_file()
+        saved.append(Saved(display_name(file), partial(open_input, file), is_pipe))
+    with progress("Reading", size or None) as advance:
+        summaries = summarise(saved, advance)
     present(summaries, as_json, plot)
-
-
-def _rereadable(file: str, stack: ExitStack) -> Path:
-    """The file, or a passing copy of what a pipe gives."""
-    import shutil
-    import tempfile
-
-    with in_file(display_name(file)):
-        if file != "-" and not Path(file).is_fifo():
-            Path(file).stat()  # a missing file is named before any other is read
-            return Path(file)
-        copy = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "batch.csv"
-        with (
-            sys.stdin.buffer if file == "-" else Path(file).open("rb") as source,
-            copy.open("wb") as target,
-        ):
-            shutil.copyfileobj(source, target)
-        return copy
 
 
 def present(

@@ -1,6 +1,6 @@
 """`reproduce`: Wolter's table, worked out again."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 
 import click
 
@@ -9,7 +9,7 @@ from golfsolve.cli.files import check_chart_path
 from golfsolve.cli.report import draw
 from golfsolve.cli.terminal import patiently, progress, write_json
 from golfsolve.errors import InputError, RunError
-from golfsolve.variants import Variant
+from golfsolve.game.variants import CLASSIC, Variant
 
 
 @click.command()
@@ -37,34 +37,36 @@ def reproduce(
 
     Solves Politaire's seeds 0 to 99,999 under A, B and C. A mismatch gives exit status 1.
     """
-    from golfsolve import published
-    from golfsolve.batch import plan, run_chunks, usable_cores
-    from golfsolve.stats import Tally, add_chunk
+    from golfsolve.dealing.shuffles import SHUFFLES
+    from golfsolve.dealing.sources import Seeds
+    from golfsolve.surveys import wolter
+    from golfsolve.surveys.batch import run_chunks
+    from golfsolve.surveys.stats import Tally, add_chunk
+    from golfsolve.surveys.tasks import plan
 
-    if not all(variant.is_classic for variant in variants):
+    if not all(variant in CLASSIC for variant in variants):
         raise InputError("Wolter's table has only A, B and C")
     tasks = [plan(variant, "politaire", engine=engine) for variant in variants]
     check_chart_path(plot, force)
-    seeds = range(count or published.DEALS)
+    seeds = range(count or wolter.DEALS)
     tallies = [Tally(task.series) for task in tasks]
-    chunks = run_chunks(tasks, seeds, jobs or usable_cores())
+    chunks = run_chunks(tasks, Seeds(SHUFFLES["politaire"]), seeds, jobs)
     with closing(chunks), progress("Solving", len(seeds), "deals") as advance:
         for chunk, codes in chunks:
             add_chunk(tallies, chunk, codes)
             advance(len(chunk))
-    comparisons = patiently(
-        "Solving his named seeds", lambda: list(map(published.compare, tallies))
-    )
+    comparisons = patiently("Solving his named seeds", lambda: list(map(wolter.compare, tallies)))
     matches = [all(each.matches is not False for each in own) for own in comparisons]
 
-    if as_json:
-        for tally, own, matched in zip(tallies, comparisons, matches, strict=True):
-            figures = [each._asdict() for each in own]
-            write_json({**tally.as_json(), "matches": matched, "published": figures})
-    else:
-        from golfsolve.cli.views.comparison import show_comparisons
+    with suppress(BrokenPipeError):  # the status still matters
+        if as_json:
+            for tally, own, matched in zip(tallies, comparisons, matches, strict=True):
+                figures = [each._asdict() for each in own]
+                write_json({**tally.as_json(), "matches": matched, "published": figures})
+        else:
+            from golfsolve.cli.views.comparison import show_comparisons
 
-        show_comparisons(tallies, comparisons, all(matches))
+            show_comparisons(tallies, comparisons, all(matches))
     draw(tallies, plot)
     if not all(matches):
         raise RunError("our figures do not match the published ones")

@@ -1,120 +1,140 @@
-"""`seed`, `deal` and `solve`: one position at a time, with the stock known."""
+"""`seed` and `solve`: one position at a time, with every card known."""
 
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import click
 
-from golfsolve.boards.write import board_json, board_text, move_json
+from golfsolve.analysis.points import find_scoring
+from golfsolve.analysis.simulate import Game, simulate
+from golfsolve.analysis.solve import analyse
 from golfsolve.cli import options
-from golfsolve.cli.files import display_name, read_position
-from golfsolve.cli.terminal import complain, patiently, write, write_json
-from golfsolve.errors import InputError
-from golfsolve.hindsight import Analysis, analyse
-from golfsolve.position import Position
-from golfsolve.solver import Finding
-from golfsolve.variants import Variant
+from golfsolve.cli.files import display_name, open_input, pass_on
+from golfsolve.cli.terminal import complain, patiently, write_json
+from golfsolve.errors import InputError, in_file
+from golfsolve.game.position import Position
+from golfsolve.game.solution import Solution
+from golfsolve.game.variants import Variant
+from golfsolve.notation.boards import board_json, move_json, read_board
+from golfsolve.notation.deal_files import holds_many_deals, read_positions
+from golfsolve.notation.decks import Order
+from golfsolve.notation.seeds import settle_seed
+from golfsolve.notation.text import LARGEST_TEXT
 
-# So that `seed -5` is a seed out of range, not an unknown option.
-_NEGATIVE_NUMBERS = {"ignore_unknown_options": True}
+
+@dataclass(frozen=True)
+class _Question:
+    """The options that the two commands share."""
+
+    variants: tuple[Variant, ...]
+    goal: str | None
+    budget: int | None
+    points: str | None
+    player: str | None
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        if self.player and (self.points or self.budget):
+            raise InputError("a player takes no budget, and does not play for points")
+        for variant in self.variants if self.points else ():
+            find_scoring(self.points or "", variant)
+
+    def answer(
+        self, heading: str, positions: list[Position], origin: dict[str, Any], every_move: bool
+    ) -> None:
+        def work(position: Position) -> list[Solution] | list[Game]:
+            if self.player:
+                return [simulate(position, self.player, self.goal)]
+            return analyse(position, self.goal, self.budget, self.points, every_move)
+
+        found = patiently(
+            "Playing" if self.player else "Solving", lambda: list(map(work, positions))
+        )
+        if not self.as_json:
+            from golfsolve.cli.views.solutions import Answer, show_answers
+
+            pairs = zip(positions, found, strict=True)
+            show_answers(heading, [Answer(p, own[0], own[1:]) for p, own in pairs], self.player)
+            return
+        for position, (best, *others) in zip(positions, found, strict=True):
+            fields = {"variant": position.variant.name, **origin}
+            if self.player:
+                fields |= {"player": self.player, "goal": self.goal or "win"}
+            fields |= _figures(best)
+            fields |= {"position": board_json(position), "moves": list(map(move_json, best.moves))}
+            if every_move and not self.player:
+                fields["next_moves"] = [move_json(e.moves[0]) | _figures(e) for e in others]
+            write_json(fields)
 
 
-@click.command(context_settings=_NEGATIVE_NUMBERS)
-@click.argument("number", metavar="SEED", type=options.Number())
+def _figures(found: Solution | Game) -> dict[str, Any]:
+    return {name: value for name, value in vars(found).items() if name != "moves"}
+
+
+def _question(command: options.F) -> options.F:
+    for option in options.as_json, options.player, options.points, options.budget, options.goal:
+        command = option(command)
+    return command
+
+
+@click.command()
+@click.argument("number", metavar="SEED", type=options.Seed())
 @options.variants
 @options.shuffle
-@options.goal
-@options.budget
-@options.as_json
-def seed(
-    number: int,
-    variants: tuple[Variant, ...],
-    shuffle: str,
-    goal: str | None,
-    budget: int | None,
-    as_json: bool,
-) -> None:
-    """Solve a numbered deal, and show the moves."""
-    positions = [Position.from_seed(number, variant, shuffle) for variant in variants]
-    analyses = patiently("Solving", lambda: [analyse(each, goal, budget) for each in positions])
-    _answer(f"Seed {number} ({shuffle})", analyses, as_json, {"shuffle": shuffle, "seed": number})
+@_question
+def seed(number: int | str, shuffle: str | None, **settings: Any) -> None:
+    """Solve a numbered deal, and show the moves.
 
-
-@click.command(context_settings=_NEGATIVE_NUMBERS)
-@click.argument("number", metavar="SEED", type=options.Number())
-@options.one_variant("A")
-@options.shuffle
-@options.as_json
-def deal(number: int, variant: Variant, shuffle: str, as_json: bool) -> None:
-    """Print a numbered deal as board text."""
-    position = Position.from_seed(number, variant, shuffle)
-    if as_json:
-        origin = {"variant": variant.name, "shuffle": shuffle, "seed": number}
-        write_json({**origin, "position": board_json(position)})
-    else:
-        write(board_text(position))
+    SEED may be a PySolFC number as that program shows it, such as ms24 or '#ms24'.
+    """
+    question, (number, numbering) = _Question(**settings), settle_seed(number, shuffle)
+    positions = [Position.from_seed(number, each, numbering.name) for each in question.variants]
+    origin = {"shuffle": numbering.name, "seed": number}
+    question.answer(f"Seed {number} ({numbering.name})", positions, origin, every_move=False)
 
 
 @click.command()
 @click.argument("files", metavar="FILE...", nargs=-1, required=True)
 @options.variants
 @options.rows
-@options.goal
-@options.budget
-@options.as_json
-def solve(
-    files: tuple[str, ...],
-    variants: tuple[Variant, ...],
-    rows: bool,
-    goal: str | None,
-    budget: int | None,
-    as_json: bool,
-) -> None:
+@options.order
+@_question
+def solve(files: tuple[str, ...], rows: bool, order: Order | None, **settings: Any) -> None:
     """Solve boards that you typed or saved.
 
     A board is an opening or a game in progress; - is standard input. `golfsolve deal 7` prints
     one to copy: the stock, the waste card, and a line for each column with its exposed card last.
+    A file may also have many deals, one a line.
     """
-
-    def solve_file(file: str) -> None:
-        positions = [read_position(file, variant, rows) for variant in variants]
-        analyses = patiently(
-            "Solving", lambda: [analyse(each, goal, budget, every_move=True) for each in positions]
-        )
-        _answer(
-            display_name(file), analyses, as_json, {"file": file, "shuffle": None, "seed": None}
-        )
-
-    refused = False
-    for file in files:
-        try:
-            solve_file(file)
-        except InputError as error:
-            complain(error)
-            refused = True
+    question, refused = _Question(**settings), False
+    with suppress(BrokenPipeError):
+        for file in (e for n, e in enumerate(files) if e != "-" or e not in files[:n]):
+            try:
+                for count, positions in _boards(file, question.variants, rows, order):
+                    origin = {"file": file, "shuffle": None, "seed": count}
+                    heading = display_name(file) + f", deal {count}" * bool(count)
+                    question.answer(heading, positions, origin, every_move=True)
+            except InputError as error:
+                complain(error)
+                refused = True
     if refused:
         raise click.exceptions.Exit(2)
 
 
-def _figures(found: Finding) -> dict[str, Any]:
-    return {
-        "status": found.status,
-        "removed": found.removed,
-        "score": found.score,
-        "optimal": found.optimal,
-    }
-
-
-def _answer(heading: str, analyses: list[Analysis], as_json: bool, origin: dict[str, Any]) -> None:
-    if not as_json:
-        from golfsolve.cli.views.solutions import show_analyses
-
-        show_analyses(heading, analyses)
-        return
-    for position, best, next_moves in analyses:
-        fields = {"variant": position.variant.name, **origin, **_figures(best)}
-        fields |= {"position": board_json(position), "moves": list(map(move_json, best.moves))}
-        if next_moves is not None:
-            fields["next_moves"] = [
-                {**move_json(found.moves[0]), **_figures(found)} for found in next_moves
-            ]
-        write_json(fields)
+def _boards(
+    file: str, variants: tuple[Variant, ...], rows: bool, order: Order | None
+) -> Iterator[tuple[int | None, list[Position]]]:
+    """Each board in every game, with its count from 1 if the file has many."""
+    with in_file(display_name(file)), open_input(file) as opened:
+        head = opened.read(LARGEST_TEXT + 1)
+        if holds_many_deals(head, variants[0]):
+            yield from enumerate(
+                read_positions(head, opened, variants, order, partial(pass_on, file)), 1
+            )
+            return
+        boards = [read_board(head, variant, rows=rows, order=order) for variant in variants]
+    pass_on(file, *(remark for _, notices in boards for remark in notices))
+    yield None, [position for position, _ in boards]

@@ -8,9 +8,10 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
-from golfsolve.errors import RunError, printable
+from golfsolve.errors import RunError, as_closed_pipe, printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
@@ -25,9 +26,9 @@ def write(text: str, stream: TextIO | None = None) -> None:
     try:
         stream.write(text)
         stream.flush()
-    except BrokenPipeError:
-        raise
     except OSError as error:
+        if isinstance(closed := as_closed_pipe(error), BrokenPipeError):
+            raise closed from None
         raise RunError(f"cannot write the output: {error.strerror}") from None
 
 
@@ -47,15 +48,27 @@ def show(*parts: RenderableType, stream: TextIO | None = None) -> None:
     from rich.text import Text
 
     console = _console(stream)
-    with console.capture() as capture:
+
+    def print_all() -> None:
         for part in parts:
             console.print(part, soft_wrap=isinstance(part, str | Text))
+
+    if console.legacy_windows and console.is_terminal:  # its colours are calls, not codes
+        print_all()
+        return
+    with console.capture() as capture:
+        print_all()
     write("".join(line.rstrip() + "\n" for line in capture.get().splitlines()), stream)
 
 
 def complain(message: object, prefix: str = "Error: ") -> None:
     with suppress(OSError):
         print(prefix + printable(message), file=sys.stderr, flush=True)
+
+
+@cache
+def notice_once(message: str) -> None:
+    notice(message)
 
 
 def notice(message: object) -> None:

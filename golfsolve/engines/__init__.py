@@ -1,1 +1,1 @@
-"""The Python side of the kernels: it lays out their arrays and decides what runs next."""
+"""The compiled solvers and players. `choice` says which one takes a job."""

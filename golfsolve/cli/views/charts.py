@@ -1,7 +1,6 @@
 """Summaries as a figure: a row of panels for each kind of game or value."""
 
 import io
-import os
 from collections.abc import Sequence
 from itertools import groupby
 from pathlib import Path
@@ -13,11 +12,22 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
-from golfsolve.errors import RunError, counted, printable
-from golfsolve.stats import Summary, Tally, ValueTally, titles
+from golfsolve.cli.files import replace_file
+from golfsolve.cli.views import parts
+from golfsolve.errors import counted
+from golfsolve.surveys.results import Series
+from golfsolve.surveys.stats import GradeTally, Summary, Tally, ValueTally, titles
 
 # From Okabe and Ito's palette, which colour-blind readers can tell apart.
 _WON, _LOST, _HIDDEN = "#0072B2", "#E69F00", "#009E73"
+_PLAYERS = {
+    ("random", ("win", "score")): ("Random", "0.55", "x"),
+    ("greedy", ("win", "score")): ("Greedy", _LOST, "s"),
+    ("expert", ("win",)): ("Expert", _HIDDEN, "o"),
+    ("expert", ("score",)): ("Expert, for score", "#CC79A7", "^"),
+    (None, (None,)): ("Knowing every card", _WON, "D"),
+}
+_MOST_ROWS = 10  # of panels
 _PANEL_INCHES = (4.8, 2.4)
 _STYLE: dict[Any, Any] = {
     "font.size": 9,
@@ -42,26 +52,22 @@ def save_charts(summaries: Sequence[Summary], path: Path) -> None:
     kind, picture = path.suffix[1:].lower(), io.BytesIO()
     with mpl.rc_context(_STYLE):
         _figure(summaries).savefig(picture, format=kind, dpi=200, metadata=_NO_DATE.get(kind))
-    # Written aside first, so that a full disk cannot spoil an earlier chart.
-    unfinished = path.with_name(f".golfsolve-{os.getpid()}.{kind}")
-    try:
-        unfinished.write_bytes(picture.getvalue())
-        unfinished.replace(path)
-    except OSError as error:
-        raise RunError(f"cannot write {printable(path)}: {error.strerror}") from None
-    finally:
-        unfinished.unlink(missing_ok=True)
+    replace_file(path, picture.getvalue())
 
 
 def _figure(summaries: Sequence[Summary]) -> Figure:
     """With hidden-stock values, a known-stock tally of the same game is only their yardstick."""
     names = titles(summaries)
+    every_tally = [each for each in summaries if isinstance(each, Tally)]
+    if len(every_tally) > _MOST_ROWS or any(each.series.player for each in every_tally):
+        return _comparison(every_tally)
+    grades = [each for each in summaries if isinstance(each, GradeTally)]
     values = [each for each in summaries if isinstance(each, ValueTally)]
     known = {each.series[:2]: each for each in summaries if isinstance(each, Tally)}
     yardsticks = [known.get(each.series[:2]) for each in values]
     tallies = [tally for tally in known.values() if tally not in yardsticks]
 
-    rows, (width, height) = len(tallies) + len(values), _PANEL_INCHES
+    rows, (width, height) = len(tallies) + len(values) + len(grades), _PANEL_INCHES
     figure = Figure((2 * width, rows * height), layout="constrained")
     panels = iter(figure.subplots(rows, 2, squeeze=False))
     for _, group in groupby(tallies, key=lambda tally: tally.series.variant.tableau_size):
@@ -74,6 +80,43 @@ def _figure(summaries: Sequence[Summary]) -> Figure:
         left, right = next(panels)
         _draw_values(left, tally_of_values, names[tally_of_values])
         _draw_means(right, tally_of_values, yardstick)
+    for graded in grades:
+        left, right = next(panels)
+        left.bar(list(graded.counts), list(graded.counts.values()), color=_WON)
+        left.set(title=f"{names[graded]}: {counted(graded.deals, 'deal')}", ylabel="Deals")
+        right.bar(list(graded.win_shares), list(graded.win_shares.values()), color=_HIDDEN)
+        right.set(title="Games won by a simulated ordinary player", ylim=(0, 1))
+        right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return figure
+
+
+def _comparison(tallies: Sequence[Tally]) -> Figure:
+    """A line for each game, with a mark for each way of playing it."""
+    bare = {t.series[:2]: Tally(Series(*t.series[:2])) for t in tallies}
+    games = {game: row for row, game in enumerate(bare)}
+    figure = Figure((2 * _PANEL_INCHES[0], 1.3 + 0.36 * len(games)), layout="constrained")
+    wins, scores = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
+    for (player, goal), (label, colour, marker) in _PLAYERS.items():
+        own = [t for t in tallies if t.series.player == player and t.series.goal in goal]
+        rows = [games[tally.series[:2]] for tally in own]
+        for axes, figures in (
+            (wins, [(t.win_rate, *t.interval) for t in own]),
+            (scores, [(t.mean("score"), *t.score_interval) for t in own]),
+        ):
+            if figures:
+                means, lows, highs = np.array(figures).T
+                errors = np.maximum([means - lows, highs - means], 0)
+                axes.errorbar(means, rows, xerr=errors, fmt=marker, color=colour, label=label, ms=5)
+    wins.set_yticks(range(len(games)), list(titles(list(bare.values())).values()))
+    wins.set(
+        title="Games won, with 95% intervals", xlim=(-0.02, 1.02), ylim=(len(games) - 0.5, -0.5)
+    )
+    wins.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    bounds = "; a bound where unproven" * any(tally.unproven for tally in tallies)
+    scores.set_title(f"Mean score (lower is better{bounds})")
+    for axes in wins, scores:
+        axes.grid(axis="both")
+    figure.legend(*wins.get_legend_handles_labels(), loc="outside lower center", ncols=5)
     return figure
 
 
@@ -85,8 +128,11 @@ def _draw_removed(axes: Axes, tally: Tally, alike: Sequence[Tally], name: str) -
     axes.set_ylim(0.5, max(10, 1.5 * max(each.deals for each in alike)))
     axes.yaxis.set_major_formatter(FuncFormatter(lambda count, _: f"{count:,.0f}"))
     axes.yaxis.set_minor_formatter(NullFormatter())
-    axes.set_title(f"{name}: {tally.win_rate:.2%} of {counted(tally.deals, 'deal')} won")
-    found = " (best line found)" if tally.unproven_removed else " under best play"
+    rate = "all" if tally.win_rate == 1 else parts.percent(tally.win_rate)
+    axes.set_title(f"{name}: {rate} of {counted(tally.deals, 'deal')} won")
+    found = (
+        " (best line found)" if tally.unproven_removed else " under best play, knowing the stock"
+    )
     axes.set(xlabel=f"Cards removed{found}", ylabel="Deals (log scale)")
 
 
@@ -104,7 +150,12 @@ def _draw_scores(axes: Axes, tally: Tally, alike: Sequence[Tally]) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    mean = f"{tally.mean('score'):.2f}".replace("-", "\N{MINUS SIGN}")
+    mean = (
+        parts.outward(tally.mean("score"), 2, up=True)
+        if tally.unproven
+        else f"{tally.mean('score'):.2f}"
+    )
+    mean = mean.replace("-", "\N{MINUS SIGN}")
     axes.set_title(f"Mean score {'at most ' * bool(tally.unproven)}{mean}")
     label = (
         "Best score found (an upper bound)" if tally.unproven else "Best score (lower is better)"
@@ -120,13 +171,13 @@ def _draw_values(axes: Axes, tally: ValueTally, name: str) -> None:
     axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
     axes.set_title(f"{name}, stock face down: {counted(tally.deals, 'deal')}")
     axes.set(xlabel="Expected score of the deal", ylabel="Deals")
-    if tally.series.hidden_goal == "win":
+    if tally.series.goal == "win":
         axes.set(xlabel="Chance to win the deal", xlim=(0, 1))
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
 
 
 def _draw_means(axes: Axes, hidden: ValueTally, known: Tally | None) -> None:
-    is_win = hidden.series.hidden_goal == "win"
+    is_win = hidden.series.goal == "win"
     bars = [("Stock face down", hidden.deals, hidden.mean, hidden.interval, _HIDDEN)]
     if known:
         mean = known.win_rate if is_win else known.mean("score")
@@ -134,7 +185,7 @@ def _draw_means(axes: Axes, hidden: ValueTally, known: Tally | None) -> None:
         bars.append(("Stock known", known.deals, mean, interval, _WON))
     for label, deals, mean, (low, high), colour in bars:
         error = [[max(mean - low, 0)], [max(high - mean, 0)]]
-        figure = f"{mean:.1%}" if is_win else f"{mean:.2f}"
+        figure = parts.sampled(mean, 1) if is_win else f"{mean:.2f}"
         name = f"{label}\n{counted(deals, 'deal')}: {figure}"
         axes.barh(name, mean, 0.55, xerr=error, color=colour, capsize=4)
     axes.set_ylim(len(bars) - 0.4, -0.6)

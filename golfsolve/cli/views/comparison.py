@@ -6,8 +6,8 @@ from rich.text import Text
 
 from golfsolve.cli.terminal import show
 from golfsolve.cli.views import parts
-from golfsolve.published import DEALS, SAMPLE_CONFIDENCE, Comparison
-from golfsolve.stats import Tally
+from golfsolve.surveys.stats import Tally
+from golfsolve.surveys.wolter import DEALS, SAMPLE_CONFIDENCE, Comparison
 
 _MARKS = {True: Text("match", "green"), False: Text("MISMATCH", "bold red"), None: Text()}
 

@@ -2,28 +2,78 @@
 
 from rich.console import RenderableType
 
+from golfsolve.analysis.hindsight import Hindsight
+from golfsolve.analysis.review import Review
 from golfsolve.cli.terminal import show
-from golfsolve.cli.views import parts
+from golfsolve.cli.views import cards, parts
 from golfsolve.errors import counted
-from golfsolve.hindsight import Review
-from golfsolve.played import Replay
-from golfsolve.position import Position, cards_removed
+from golfsolve.game.history import History
+from golfsolve.game.position import cards_removed
+from golfsolve.game.rules import Goal
 
 
-def show_review(start: Position, game: Replay, review: Review | None) -> None:
-    show(parts.heading(start.variant.title), "", *parts.layout(start), "")
-    if review is None:
-        show(
-            f"After {counted(len(game.moves), 'legal move')}:", "", *parts.layout(game.position), ""
-        )
+def show_check(
+    game: History,
+    judged: Review | Hindsight | None,
+    goal: Goal,
+    points: int | None = None,
+    most_points: int | None = None,
+) -> None:
+    show(parts.heading(game.start.variant.title), "", *cards.drawing(game.start), "")
+    if judged is None:
+        show(f"After {counted(len(game.moves), 'legal move')}:", "", *cards.drawing(game.now), "")
         return
+    removed, moves = counted(cards_removed(game.moves), "card"), counted(len(game.moves), "move")
+    show(f"A legal game of {moves}: {removed} removed, score {game.now.score}.")
+    if points is not None:
+        most = "" if most_points is None else f"; the most possible is {most_points:,}"
+        show(f"It earns {counted(points, 'point')}{most}.")
+    show(
+        *(
+            fair_review(game, judged, goal)
+            if isinstance(judged, Review)
+            else _hindsight(game, judged)
+        )
+    )
 
-    end, best = game.position, review.at_start
-    removed = counted(cards_removed(game.moves), "card")
-    moves_made = counted(len(game.moves), "move")
+
+def fair_review(
+    game: History, review: Review, goal: Goal, most_shown: int | None = None
+) -> list[RenderableType]:
+    def amount(size: float, exact: bool, sign: str = "") -> str:
+        figure = f"{100 * size:{sign}.1f} points" if goal == "win" else f"{size:{sign}.2f} strokes"
+        return "~" * (not exact) + figure
+
+    what = "your chance to win" if goal == "win" else "your expected score"
+    start = parts.value(review.start_value, goal, review.exact, 1)
+    views: list[RenderableType] = [f"At the start {what} was {start}."]
+    shown = sorted(review.mistakes, key=lambda each: -each.cost)[:most_shown]
+    if shown:
+        table = parts.table("Move", "Played", "Better", "Cost", right=(0, 3))
+        for each in sorted(shown, key=lambda each: each.move):
+            played = (
+                "draw" if each.played.source == "stock" else parts.describe(each.played, game.start)
+            )
+            better = parts.describe(each.better, game.start)
+            table.add_row(str(each.move), played, better, amount(each.cost, each.exact))
+        views += ["", table, ""]
+        if rest := len(review.mistakes) - len(shown):
+            views.append(
+                f"There {'is' if rest == 1 else 'are'} {counted(rest, 'smaller slip')} too."
+            )
+    exact = all(each.exact for each in review.mistakes)
+    cost = (
+        f"your choices cost {amount(review.skill, exact)}" if shown else "no move could be bettered"
+    )
+    luck = amount(review.luck, review.exact, "+")
+    views.append(f"Skill: {cost}, on what you could see. Luck: {luck}.")
+    return views + ["~ marks an estimate."] * (not review.exact)
+
+
+def _hindsight(game: History, review: Hindsight) -> list[RenderableType]:
+    start, end, best = game.start, game.now, review.at_start
     views: list[RenderableType] = [
-        f"A legal game of {moves_made}: {removed} removed, score {end.score}.",
-        f"The best possible: {best.status}, score {parts.at_most(best.score, best.optimal)}.",
+        f"The best possible: {best.status}, score {parts.at_most(best.score, best.optimal)}."
     ]
     if review.slips:
         table = parts.table("Move", "Played", "Better", "Strokes", "", right=(0, 3))
@@ -46,4 +96,4 @@ def show_review(start: Position, game: Replay, review: Review | None) -> None:
     if not (best.optimal and review.at_end.optimal):
         views.append(f"{parts.BOUND_NOTE} Only proven slips are listed: --goal score finds more.")
     views.append("This is hindsight, with the stock known: a fair move at the table can cost here.")
-    show(*views)
+    return [*views, "--hidden-stock judges each move by what could be seen."]

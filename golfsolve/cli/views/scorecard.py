@@ -2,15 +2,18 @@
 
 from collections.abc import Sequence
 
+from golfsolve.analysis.course import Scorecard
 from golfsolve.cli.terminal import show
 from golfsolve.cli.views import parts
 from golfsolve.errors import counted
-from golfsolve.scorecard import Scorecard
-from golfsolve.variants import PAR
+from golfsolve.game.rules import PAR
 
 
-def show_scorecards(all_cards: Sequence[Scorecard], seeds: range, shuffle: str) -> None:
-    show(parts.heading(f"{counted(len(seeds), 'hole')} under best play ({shuffle} seeds)"))
+def show_scorecards(
+    all_cards: Sequence[Scorecard], seeds: range, shuffle: str, player: str | None
+) -> None:
+    how = f"by the {player} player" if player else "under best play, knowing the stock"
+    show(parts.heading(f"{counted(len(seeds), 'hole')} {how} ({shuffle} seeds)"))
     for cards in parts.screenfuls(all_cards):
         titles = (card.variant.title for card in cards)
         table = parts.table("Hole", "Seed", "Par", *titles, right=range(1, 6))
@@ -22,7 +25,8 @@ def show_scorecards(all_cards: Sequence[Scorecard], seeds: range, shuffle: str) 
         table.add_row("Total", "", str(par), *(parts.at_most(t.score, t.optimal) for t in totals))
         against = (parts.at_most(f"{total.score - par:+d}", total.optimal) for total in totals)
         table.add_row("Against par", "", "", *against)
-        table.add_row("Round", "", "", *(parts.verdict(total.status) for total in totals))
+        verdicts = ("not won" if player and total.score > 0 else total.status for total in totals)
+        table.add_row("Round", "", "", *map(parts.verdict, verdicts))
         show("", table)
     show("", "A total of zero or less wins the round.")
     if not all(card.total.optimal for card in all_cards):

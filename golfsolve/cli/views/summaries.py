@@ -11,7 +11,8 @@ from rich.text import Text
 
 from golfsolve.cli.terminal import show
 from golfsolve.cli.views import parts
-from golfsolve.stats import Summary, Tally, ValueTally, titles
+from golfsolve.game.rules import HOLES
+from golfsolve.surveys.stats import GradeTally, Summary, Tally, ValueTally, titles
 
 _BAR_WIDTH = 10
 
@@ -21,12 +22,25 @@ def show_summaries(summaries: Sequence[Summary], stream: TextIO | None) -> None:
     values = [each for each in summaries if isinstance(each, ValueTally)]
     names = titles(summaries)
     block = "█" if (stream or sys.stdout).encoding.lower().startswith("utf") else "#"
-    for _, group in groupby(tallies, key=lambda tally: tally.series.variant.tableau_size):
+    known = [tally for tally in tallies if not tally.series.player]
+    for _, group in groupby(known, key=lambda tally: tally.series.variant.tableau_size):
         for alike in parts.screenfuls(list(group)):
             headings = [names[tally] for tally in alike]
             title = parts.heading("Deals by cards removed (the bars are on a log scale)")
             chart = _distribution(alike, headings, block)
             show(title, chart, "", _figures(alike, headings), "", stream=stream)
+    if known:
+        show("This is best play knowing every card, the stock's order too.", stream=stream)
+    played = [tally for tally in tallies if tally.series.player]
+    if played:
+        show(*[""] * bool(known), parts.heading("Players who do not peek"), stream=stream)
+    is_compared = len({tally.series.player for tally in played}) > 1
+    for _, group in groupby(played, key=lambda tally: is_compared and tally.series.variant):
+        for alike in parts.screenfuls(list(group)):
+            show(_figures(alike, [names[tally] for tally in alike]), "", stream=stream)
+    for graded in (each for each in summaries if isinstance(each, GradeTally)):
+        title = parts.heading(f"{names[graded]}: {graded.deals:,} graded, by simulated play")
+        show(title, _grades(graded), stream=stream)
     if any(tally.unproven for tally in tallies):
         show(parts.BOUND_NOTE, stream=stream)
     if any(tally.count_by("status")["unknown"] for tally in tallies):
@@ -48,31 +62,48 @@ def _figures(tallies: Sequence[Tally], headings: Sequence[str]) -> Table:
     def count(status: str) -> Callable[[Tally], str]:
         return lambda tally: f"{tally.count_by('status')[status]:,}"
 
-    def round_chance(which: int) -> Callable[[Tally], str]:
-        return lambda t: _share(t.round_chances()[which], not t.unproven)
+    def round_chance(holes: int, which: int) -> Callable[[Tally], str]:
+        return lambda t: _share(t.round_chances(holes)[which], not t.unproven)
 
     add("Deals", lambda t: f"{t.deals:,}")
     add("Won", count("won"))
-    add("Lost", count("lost"))
+    add("Not won" if tallies[0].series.player else "Lost", count("lost"))
     if any(tally.count_by("status")["unknown"] for tally in tallies):
         add("Unknown", count("unknown"))
-    add("Win rate", lambda t: _share(t.win_rate, not t.count_by("status")["unknown"]))
-    add("95% interval", lambda t: f"{100 * t.interval[0]:.2f} to {t.interval[1]:.2%}")
-    add(
-        "Mean cards removed",
-        lambda t: parts.at_least(f"{t.mean('removed'):.3f}", not t.unproven_removed),
-    )
-    add("Mean score", lambda t: parts.at_most(f"{t.mean('score'):.3f}", not t.unproven))
-    add("Nine holes: round won", round_chance(0))
-    add("Nine holes: par made", round_chance(1))
+    add("Win rate", lambda t: _share(t.win_rate, not t.count_by("status")["unknown"], t.deals))
+    add("95% interval", _interval)
+    add("Mean cards removed", lambda t: _mean(t.mean("removed"), not t.unproven_removed, up=False))
+    add("Mean score", lambda t: _mean(t.mean("score"), not t.unproven, up=True))
+    for words, holes in ("Nine", HOLES), ("Eighteen", 2 * HOLES):
+        add(f"{words} holes: round won", round_chance(holes, 0))
+        add(f"{words} holes: par made", round_chance(holes, 1))
     add("Worst seeds (score)", _worst)
     return table
 
 
-def _share(share: float, proven: bool) -> str:
+def _share(share: float, proven: bool, of_deals: int = 0) -> str:
+    if of_deals and proven and share in (0, 1):
+        return f"{'all' if share else 'none of'} {of_deals:,}"
     if proven or share == 1:
-        return parts.percent(share)
-    return parts.at_least(f"{math.floor(round(share * 1e4, 6)) / 1e4:.2%}", proven)
+        return parts.sampled(share)
+    return parts.at_least(f"{parts.outward(min(100 * share, 99.99), 2, up=False)}%", proven)
+
+
+def _interval(tally: Tally) -> str:
+    low, high = (100 * end for end in tally.interval)
+    return f"{min(low, 99.99):.2f} to {f'{high:.2f}'.replace('100.00', '100')}%"
+
+
+def _mean(mean: float, proven: bool, up: bool) -> str:
+    return f"{mean:.3f}" if proven else f"{'<=' if up else '>='} {parts.outward(mean, 3, up)}"
+
+
+def _grades(tally: GradeTally) -> Table:
+    table = parts.table("Grade", "Deals", "Share", "An ordinary player wins", right=(1, 2, 3))
+    for grade, wins in tally.win_shares.items():
+        count, won = tally.counts[grade], "never" if grade == "lost" else parts.sampled(wins, 1)
+        table.add_row(grade, f"{count:,}", f"{count / tally.deals:.0%}", won)
+    return table
 
 
 def _worst(tally: Tally) -> str:
@@ -103,7 +134,7 @@ def _values(tallies: Sequence[ValueTally], names: dict[Summary, str]) -> Table:
     table = parts.table("Game", "Deals", "Figure", "Mean", "95% interval", right=(1, 3, 4))
     for tally in tallies:
         figure, form = ("expected score", ".3f")
-        if tally.series.hidden_goal == "win":
+        if tally.series.goal == "win":
             figure, form = "chance to win", ".2%"
         interval = " to ".join(format(end, form) for end in tally.interval)
         table.add_row(names[tally], f"{tally.deals:,}", figure, format(tally.mean, form), interval)

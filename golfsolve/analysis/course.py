@@ -1,0 +1,46 @@
+"""A course: consecutive deals, each played for its best score, or by a player."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from golfsolve.analysis.simulate import simulate
+from golfsolve.analysis.solve import solve
+from golfsolve.game.position import Position
+from golfsolve.game.rules import PAR
+from golfsolve.game.solution import Solution, solved
+from golfsolve.game.variants import Variant
+
+
+class Scorecard(NamedTuple):
+    variant: Variant
+    holes: list[Solution]  # a player's scores stand as if proven
+
+    @property
+    def par(self) -> int:
+        return PAR * len(self.holes)
+
+    @property
+    def total(self) -> Solution:
+        """A round, like a deal, is won at zero or less, and lost once its floor is above that."""
+        floor = sum(max(hole.floor, -self.variant.stock_size) for hole in self.holes)
+        return solved(0, sum(hole.score for hole in self.holes), floor)
+
+
+def play_course(
+    seeds: range,
+    variants: Sequence[Variant],
+    shuffle: str,
+    budget: int | None,
+    player: str | None,
+    goal: str | None,
+) -> list[Scorecard]:
+    # Every deal comes first, so that a bad seed is refused before any work.
+    deals = {each: [Position.from_seed(seed, each, shuffle) for seed in seeds] for each in variants}
+
+    def play(position: Position) -> Solution:
+        if not player:
+            return solve(position, "score", budget)
+        score = simulate(position, player, goal).score
+        return solved(position.cards_left, score, score)
+
+    return [Scorecard(variant, list(map(play, own))) for variant, own in deals.items()]

@@ -1,0 +1,59 @@
+"""TriPeaks for points: what a game earns, and the most that a position allows."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache, reduce
+
+from golfsolve.errors import InputError
+from golfsolve.game.history import History
+from golfsolve.game.layout import PEAKS
+from golfsolve.game.position import Position, Source, cards_removed
+from golfsolve.game.rules import SCORINGS, Scoring, one_of
+from golfsolve.game.solution import Solution
+from golfsolve.game.variants import Variant
+
+
+@dataclass(frozen=True)
+class PointsSolution(Solution):
+    """`status` is the position's verdict, and `optimal` says that no line earns more."""
+
+    points: int
+
+
+def find_scoring(name: str, variant: Variant) -> Scoring:
+    if variant.layout != PEAKS:
+        raise InputError(f"points are scored in TriPeaks, not in {variant.name}: use -v tripeaks")
+    return SCORINGS[one_of(tuple(SCORINGS), name, "scoring")]
+
+
+def points_of(game: History, scoring: Scoring) -> int:
+    """Counted from the game's start, where no run is under way."""
+    peaks = len(scoring.peaks)
+    points, run, cleared = 0, 0, game.start.columns[:peaks].count(())
+    for move in game.moves:
+        if move.source == "stock":
+            points, run = points + scoring.draw, 0
+            continue
+        points, run = points + scoring.first_card + scoring.step * run, run + 1
+        if move.source <= peaks:
+            points, cleared = points + scoring.peaks[cleared], cleared + 1
+    return points
+
+
+def most_points(
+    position: Position, scoring: Scoring, to_win: bool, verdicts: Sequence[Solution]
+) -> list[PointsSolution]:
+    """The line with the most for the position's verdict, and then for each next move's."""
+    from golfsolve.engines.points import PointsTable
+
+    table = cache(lambda must_clear: PointsTable(position, scoring, must_clear))
+    firsts: list[Source | None] = [None, *(verdict.moves[0].source for verdict in verdicts[1:])]
+    found = []
+    for first, verdict in zip(firsts, verdicts, strict=True):
+        line = table(to_win and verdict.status == "won").best_line(first)
+        assert line is not None
+        game = reduce(History.after, line, History(position))
+        removed, points = cards_removed(game.moves), points_of(game, scoring)
+        status = "won" if not game.now.cards_left else verdict.status
+        found.append(PointsSolution(status, removed, game.now.score, True, game.moves, points))
+    return found

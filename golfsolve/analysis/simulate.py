@@ -1,0 +1,51 @@
+"""A game by a simulated player, who sees only what the table shows."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import reduce
+
+from golfsolve.errors import InputError
+from golfsolve.game.history import History
+from golfsolve.game.position import Move, Position, cards_removed, require_position
+from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
+
+
+@dataclass(frozen=True)
+class Game:
+    """How one game went. A loss proves nothing about the deal."""
+
+    won: bool
+    removed: int
+    score: int
+    moves: tuple[Move, ...]
+
+
+def simulate(position: Position, player: str = "expert", goal: str | None = "win") -> Game:
+    """Let "random", "greedy" or "expert" play a position. Only the expert heeds the goal."""
+    require_position(position)
+    if position.stock_hidden:
+        raise InputError("a player needs a real deal to play, with its stock in order: use odds")
+    return play_game(position, one_of(PLAYERS, player, "player"), find_goal(goal or "win"))
+
+
+def play_game(
+    position: Position, player: Player, goal: Goal, heartbeat: Callable[[], None] = lambda: None
+) -> Game:
+    if player == "expert":
+        game = _by_expert(position, goal, heartbeat)
+    else:
+        from golfsolve.engines.players.quick import line_of
+
+        game = reduce(History.after, line_of(position, player)[0], History(position))
+    return Game(not game.now.cards_left, cards_removed(game.moves), game.now.score, game.moves)
+
+
+def _by_expert(position: Position, goal: Goal, heartbeat: Callable[[], None]) -> History:
+    from golfsolve.engines.players.expert import advise
+
+    game, view = History(position), position.view()
+    while moves := view.legal_moves():
+        source = next(iter(advise(view, goal, heartbeat).values)) if moves[1:] else moves[0].source
+        game, view = game.after(source), view.begin(source)
+        view = reduce(Position.naming, game.now.turned_up(view), view)
+    return game

@@ -1,0 +1,55 @@
+"""`deal`: numbered deals as text."""
+
+import click
+
+from golfsolve.cli import options
+from golfsolve.cli.terminal import write, write_json
+from golfsolve.dealing.shuffles import deal as deal_one
+from golfsolve.game.variants import Variant
+from golfsolve.notation.boards import board_json
+from golfsolve.notation.decks import Order, deck_line, written_order
+from golfsolve.notation.seeds import settle_seed
+
+_WORTH_COMPILING = 2000  # deals
+
+
+@click.command()
+@click.argument("number", metavar="SEED", type=options.Seed())
+@options.one_variant("A")
+@options.shuffle
+@click.option("--count", type=options.Number(1), help="This many deals from SEED on, one a line.")
+@options.order
+@options.as_json
+def deal(
+    number: int | str,
+    variant: Variant,
+    shuffle: str | None,
+    count: int | None,
+    order: Order | None,
+    as_json: bool,
+) -> None:
+    """Print a numbered deal as board text, or many as decks."""
+    first, numbering = settle_seed(number, shuffle)
+    numbering.check_variant(variant)
+    seeds = numbering.batch_seeds(first, count) if count else range(first, first + 1)
+    places = written_order(variant, order or Order())
+    if count and count >= _WORTH_COMPILING and not as_json:
+        import numpy as np
+
+        from golfsolve.dealing.sources import Seeds
+        from golfsolve.game.cards import ALL_CARDS
+
+        for start in range(0, count, _WORTH_COMPILING):
+            decks = Seeds(numbering).lot(np.array(seeds[start:][:_WORTH_COMPILING])).decks(variant)
+            names = np.array(ALL_CARDS, object)[decks[:, places]].tolist()
+            write("".join(" ".join(cards) + "\n" for cards in names))
+        return
+    for seed in seeds:
+        position = deal_one(seed, variant, numbering)
+        if as_json:
+            origin = {"variant": variant.name, "shuffle": numbering.name, "seed": seed}
+            write_json({**origin, "position": board_json(position)})
+        else:
+            write(
+                deck_line(position, order or Order()) + "\n" if count or order else position.text()
+            )

@@ -1,0 +1,45 @@
+"""`games`: the named games, or any one in full."""
+
+from typing import Any
+
+import click
+
+from golfsolve.cli import options
+from golfsolve.cli.terminal import write_json
+from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.notation.games import find_variants
+
+
+@click.command()
+@click.argument("names", metavar="[GAME]...", nargs=-1)
+@click.option("--variant", "-v", "more", multiple=True, metavar="GAME", help="The same as GAME.")
+@options.as_json
+def games(names: tuple[str, ...], more: tuple[str, ...], as_json: bool) -> None:
+    """List the games, or describe and draw one.
+
+    \b
+    golfsolve games tripeaks+jokers=2
+    golfsolve games my-level.toml
+    """
+    chosen = find_variants(names + more)
+    if as_json:
+        for game in chosen or VARIANTS:
+            write_json(_as_json(game))
+        return
+    from golfsolve.cli.views.games import show_game, show_games
+
+    for game in chosen:
+        show_game(game)
+    if not chosen:
+        show_games(VARIANTS)
+
+
+def _as_json(game: Variant) -> dict[str, Any]:
+    layout = game.layout
+    shape: dict[str, Any] = {"columns": layout.piles, "height": layout.height}
+    if not layout.is_columns:
+        covers = [[cover + 1 for cover in own] for own in layout.covers]
+        shape = {"rows": layout.row_widths, "covers": covers}
+    names = ("title", "aliases", "rule", "decks", "jokers", "must_play", "face_down")
+    fields = {"variant": game.name} | {name: getattr(game, name) for name in names}
+    return fields | {"tableau": game.tableau_size, "stock": game.stock_size, **shape}

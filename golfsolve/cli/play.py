@@ -1,0 +1,172 @@
+"""`play`: a coach at the table, or a hint engine for another program."""
+
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+import click
+
+from golfsolve.cli import options
+from golfsolve.cli.check import review_json
+from golfsolve.cli.files import choose_position, display_name, game_of, read_small_file
+from golfsolve.cli.odds import odds_json
+from golfsolve.cli.session import HELP, Session
+from golfsolve.cli.terminal import patiently, write, write_json
+from golfsolve.errors import InputError, RunError, in_file, printable
+from golfsolve.game.history import History
+from golfsolve.game.rules import Goal
+from golfsolve.game.variants import Variant
+from golfsolve.notation.boards import board_json
+from golfsolve.notation.decks import Order
+from golfsolve.notation.moves import read_moves
+from golfsolve.notation.saved_games import saved_origin
+
+_LONGEST_LINE = 1 << 16
+
+
+@click.command()
+@options.position
+@options.one_variant(unless_saved=True)
+@options.hidden_goal
+@click.option("--peek", is_flag=True, help="See every card, and step through the best line.")
+@click.option("--json", "as_json", is_flag=True, help="Answer each line with one JSON object.")
+def play(
+    file: str | None,
+    seed: int | str | None,
+    shuffle: str | None,
+    rows: bool,
+    order: Order | None,
+    variant: Variant | None,
+    goal: Goal,
+    peek: bool,
+    as_json: bool,
+) -> None:
+    """Play a deal, or be coached through the game on your table.
+
+    With --seed it deals, and advises only on `hint`. With a board, from FILE or typed in, it
+    advises each move and asks for each card that turns up. FILE may also be a game that it saved.
+    """
+    if file == "-" or (file is not None and seed is not None):
+        raise InputError("give a FILE, --seed N or neither: standard input is for the moves")
+    session = Session(game_of(file, variant), shuffle, goal, peek, rows, order)
+    if seed is not None:
+        session.deal(seed)
+    elif file is not None:
+        _open(session, file, rows, order)
+    if as_json:
+        _serve(session)
+        return
+    try:
+        _converse(session)
+    finally:
+        with suppress(OSError):
+            write("".join(printable(line) + "\n" for line in session.carrying_on().splitlines()))
+
+
+def _open(session: Session, file: str, rows: bool, order: Order | None) -> None:
+    content = read_small_file(file)
+    with in_file(display_name(file)):
+        origin = saved_origin(content)
+    hidden = b'"unseen"' in content and not session.peek if origin else not session.peek
+    game = History(choose_position(file, None, session.variant, None, rows, order, hidden))
+    if origin:
+        with in_file(display_name(file)):
+            played, _ = read_moves(content, game.start, at_the_table=True)
+            if played.fault:
+                raise InputError(
+                    f"move {len(played.history.moves) + 1} is illegal: {played.fault.cause}"
+                )
+        game = played.history
+    session.begin(game, origin, file if origin else None)
+
+
+def _piped_line() -> str:
+    line = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
+    if not line:
+        raise EOFError
+    if len(line) == _LONGEST_LINE:
+        raise InputError(f"standard input has a line of over {_LONGEST_LINE:,} bytes")
+    return line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
+
+
+def _attempt(session: Session, line: str) -> tuple[str | None, str | None]:
+    """The command, and why it was refused."""
+    try:
+        return session.read(line), None
+    except (InputError, RunError) as error:
+        return None, str(error)
+
+
+def _serve(session: Session) -> None:
+    command = error = None
+    while True:
+        write_json(
+            patiently("Thinking", lambda: _state(session))
+            | {"error": error}
+            | ({"help": HELP} if command == "help" else {})
+        )
+        if command == "quit":
+            return
+        try:
+            command, error = _attempt(session, _piped_line())
+        except EOFError:
+            return
+
+
+def _state(session: Session) -> dict[str, Any]:
+    coach = session.coach
+    fields = {
+        "variant": session.variant.name,
+        "position": coach and board_json(coach.view),
+        "needs": coach.view.needs if coach else [],
+        **odds_json(coach.advice() if coach else None),
+        "over": bool(coach and coach.is_over),
+        "score": coach and coach.game.now.score,
+        "notices": session.notices,
+    }
+    if coach and coach.is_over:
+        best = coach.best_possible()
+        fields |= {"review": review_json(coach.review()), "status": best and best.status}
+    return fields
+
+
+def _line_reader() -> Callable[[str], str]:
+    if sys.stdin and sys.stdin.isatty() and sys.stdout.isatty():
+        from prompt_toolkit import PromptSession
+
+        editor: PromptSession[str] = PromptSession()
+        waiting: list[str] = []
+
+        def edited(prompt: str) -> str:
+            """A paste of several lines comes as one."""
+            if not waiting:
+                waiting.extend(editor.prompt(prompt).splitlines() or [""])
+            return waiting.pop(0)
+
+        return edited
+
+    def echoed(prompt: str) -> str:
+        line = _piped_line()
+        write(prompt + printable(line) + "\n")
+        return line
+
+    return echoed
+
+
+def _converse(session: Session) -> None:
+    from golfsolve.cli.views import coaching
+
+    read_line, shown = _line_reader(), object()
+    command: str | None = None
+    while command != "quit":
+        coach = session.coach
+        now = coach and coach.game
+        if now is not shown or command == "hint":
+            patiently("Thinking", lambda: coaching.show_turn(session, command == "hint"))  # noqa: B023
+            shown = now
+        try:
+            command, error = _attempt(session, read_line(coaching.prompt(session)))
+        except EOFError:
+            return
+        coaching.show_reply(session, command, error)

@@ -1,0 +1,145 @@
+"""The screens of `play`. One turn of a one-deck game fits 80 by 24."""
+
+from rich.console import RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from golfsolve.analysis.coach import Coach
+from golfsolve.analysis.odds import Odds
+from golfsolve.cli.session import HELP, Session
+from golfsolve.cli.terminal import show
+from golfsolve.cli.views import cards, parts
+from golfsolve.cli.views.odds import action
+from golfsolve.cli.views.review import fair_review
+from golfsolve.errors import counted, printable
+from golfsolve.game.position import Position
+
+_SLIPS_SHOWN = 5
+
+
+def prompt(session: Session) -> str:
+    if not session.coach:
+        return "board> "
+    needs, word = session.coach.game.now.needs, session.variant.layout.pile_word
+    if not needs:
+        return "> "
+    if needs == ["stock"]:
+        return "Card drawn> "
+    return f"Turned up in {word}{'s' * (len(needs) > 1)} {' and '.join(map(str, needs))}> "
+
+
+def show_reply(session: Session, command: str | None, error: str | None) -> None:
+    if error:
+        show(
+            Text(
+                f"{printable(error[0].upper() + error[1:] if error[1:2].islower() else error)}.",
+                "yellow",
+            )
+        )
+    elif command == "help":
+        table = Table.grid(padding=(0, 3))
+        for typed, meaning in HELP.items():
+            table.add_row(Text(typed, "bold"), meaning)
+        show(table)
+    if session.notices:
+        show(*(Text(printable(remark), "dim") for remark in session.notices))
+
+
+def show_turn(session: Session, hinting: bool) -> None:
+    coach = session.coach
+    if not coach:
+        show(*_board_help(session))
+        return
+    view, odds = coach.view, coach.advice()
+    if not odds:  # the prompt asks for the card
+        if hinting:
+            show("First name the card that turned up, or undo.")
+        return
+    is_test = not coach.game.start.stock_hidden and not coach.peek
+    advising = bool(odds.moves) and (hinting or not is_test)
+    marks = {move.source: cards.PLAYABLE for move in odds.moves if move.source != "stock"}
+    if advising and odds.moves[0].source != "stock":
+        marks[odds.moves[0].source] = cards.ADVISED
+    piles = _piles(view, advising and odds.moves[0].source == "stock")
+    views: list[RenderableType] = [
+        "",
+        _heading(session, coach),
+        *cards.tableau(view, marks),
+        "",
+        piles,
+    ]
+    if coach.is_over:
+        views += _ending(coach)
+    else:
+        views.append(_advice(coach, view, odds, advising))
+    if hinting and len(odds.moves) > 1:
+        figures = ((m, parts.value(m.value, coach.goal, odds.exact, 1)) for m in odds.moves)
+        words = (
+            f"{'draw' if m.source == 'stock' else f'{m.card} ({m.source})'} {v}" for m, v in figures
+        )
+        views.append(",  ".join(words))
+    if not coach.game.steps and not hinting:
+        how = "`hint` advises" if is_test else "Enter takes the >advice<"
+        views.append(
+            Text(f"* can be played: type its number, or d to draw. {how}. `help` has more.", "dim")
+        )
+    show(*views)
+
+
+def _board_help(session: Session) -> list[str]:
+    game = session.variant
+    shape = (
+        "each column, its exposed card last" if game.layout.is_columns else "each row, from the top"
+    )
+    lines = [
+        f"Type the board of {game.title}: a line for {shape},",
+        "and then one like `Waste: 4C`. Suits may be left out.",
+    ]
+    if session.peek:
+        lines.append("Give the `Stock:` too, next card first.")
+    elif game.face_down:
+        lines.append("?? is a card face down. At the start, the face-up cards on one line will do.")
+    return [
+        *lines,
+        "In mid-game, list the whole waste pile, top card last, and end with an empty line.",
+    ]
+
+
+def _heading(session: Session, coach: Coach) -> Text:
+    seed = session.origin["seed"]
+    words = [session.variant.title, *[f"seed {seed}"] * (seed is not None)]
+    words += [] if coach.is_over else [f"move {len(coach.game.moves) + 1}"]
+    return parts.heading(", ".join([*words, f"{counted(coach.game.now.cards_left, 'card')} left"]))
+
+
+def _piles(view: Position, is_advised: bool) -> Text:
+    line = Text.assemble(" Waste: ", cards.card(view.waste, True) if view.waste else "empty", "   ")
+    if view.variant.stock_size:
+        label = Text(">Stock<", "bold reverse") if is_advised else Text(" Stock:")
+        known = Text(" ").join(map(cards.card, view.stock[:16])) + Text(
+            " ..." * bool(view.stock[16:])
+        )
+        line += Text.assemble(
+            label, " ", counted(len(view.stock), "card") if view.stock_hidden else known or "empty"
+        )
+    return line
+
+
+def _advice(coach: Coach, view: Position, odds: Odds, advising: bool) -> Text:
+    figure = parts.value(odds.value, coach.goal, odds.exact, 1) + " (estimate)" * (not odds.exact)
+    outlook = f"{'Chance to win' if coach.goal == 'win' else 'Expected score'}: {figure}."
+    if coach.goal == "win" and odds.exact and (coach.peek or not odds.value):
+        outlook = "This game can be won." if odds.value else "It cannot be won now: play for score."
+    return Text.assemble((f"{action(view, odds)}. " * advising, "bold"), outlook)
+
+
+def _ending(coach: Coach) -> list[RenderableType]:
+    now = coach.game.now
+    result = ("No move is left", "bold") if now.cards_left else ("You won", "bold green")
+    views: list[RenderableType] = [Text.assemble(result, f", with a score of {now.score}.")]
+    views += fair_review(coach.game, coach.review(), coach.goal, _SLIPS_SHOWN)
+    if best := coach.best_possible():
+        score = f"the best score is {parts.at_most(best.score, best.optimal)}"
+        verdicts = {"won": "could be won", "lost": "could not be won", "unknown": "was not decided"}
+        views.append(f"Knowing every card, this deal {verdicts[best.status]}: {score}.")
+    return [*views, Text("undo, save FILE, new SEED or quit", "dim")]

@@ -1,0 +1,191 @@
+"""A seed becomes a position. Every deal here is fixed for ever.
+
+These are the plain shuffles, for one deal of any size with no Numba to load. Batches use their
+compiled twins in `compiled`, and the tests hold the two equal.
+"""
+
+import random
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, Literal, TypeAlias
+
+from golfsolve.errors import InputError, whole_number
+from golfsolve.game.cards import JOKER, RANKS, Card, in_order
+from golfsolve.game.layout import GOLF
+from golfsolve.game.position import Position
+from golfsolve.game.rules import one_of
+from golfsolve.game.variants import Variant
+
+Generator: TypeAlias = Literal["rc4", "congruential", "twister"]
+
+LAST_BATCH_SEED = 2**63 - 1
+_RANK_BY_RANK = tuple(rank + suit for rank in RANKS for suit in "CDHS")
+_SUIT_BY_SUIT = tuple(rank + suit for suit in "CSHD" for rank in RANKS)
+
+
+@dataclass(frozen=True)
+class Shuffle:
+    """A program's way of numbering deals."""
+
+    name: str
+    first: int
+    last: int
+    generators: tuple[tuple[int, Generator], ...]  # each with the first seed that it shuffles
+    by_rows: bool = True  # as PySolFC deals; else as Politaire does
+
+    @property
+    def last_in_batch(self) -> int:
+        return min(self.last, LAST_BATCH_SEED)
+
+    def check_variant(self, variant: Variant) -> None:
+        is_golf = (variant.layout, len(variant.deck), variant.first_waste) == (GOLF, 52, "dealt")
+        if self.name == "kpat" and not is_golf:
+            raise InputError(f"the kpat shuffle deals only A, B and C, not {variant.name}")
+        if self.by_rows and variant.decks > 2:
+            raise InputError(
+                f"PySolFC has no three- or four-deck Golf, so no numbers for {variant.name}"
+            )
+
+    def check_seed(self, seed: Any, in_batch: bool = False) -> int:
+        """The seed as a plain integer, if this shuffle has it."""
+        number = whole_number(seed, "a seed")
+        if not self.first <= number <= self.last:
+            shown = f" {number}" if number.bit_length() < 128 else ""
+            raise InputError(
+                f"seed{shown} is out of range: {self.name} seeds run from {self.first} to "
+                f"{self.last}"
+            )
+        if in_batch and number > LAST_BATCH_SEED:
+            raise InputError(
+                f"a batch stops at seed {LAST_BATCH_SEED} (2^63 - 1): solve {number} by itself"
+            )
+        return number
+
+    def batch_seeds(self, start: int | None, count: int | None) -> range:
+        """With no count, as many as there are."""
+        first = self.check_seed(self.first if start is None else start, in_batch=True)
+        last = self.last_in_batch
+        if count and first + count - 1 > last:
+            power = f"2^{last.bit_length()} - 1"
+            raise InputError(
+                f"the count is too large: a {self.name} batch stops at seed {last} ({power})"
+            )
+        return range(first, first + count if count else last)
+
+    def generator(self, seed: int) -> Generator:
+        return [generator for first, generator in self.generators if first <= seed][-1]
+
+    def fresh_deck(self, variant: Variant, generator: Generator) -> list[Card]:
+        """The cards before shuffling."""
+        if not self.by_rows:
+            deck = list(variant.deck)
+            if variant.first_waste == "AS":
+                deck.remove("AS")
+            return deck
+        if generator == "congruential" and len(variant.deck) == len(_RANK_BY_RANK):
+            return list(_RANK_BY_RANK)
+        return [*_SUIT_BY_SUIT * variant.decks, *[JOKER] * variant.jokers]
+
+    def sets_ace_aside(self, variant: Variant) -> bool:
+        """Whether the first Ace of Spades leaves the shuffled deck and comes last."""
+        return self.by_rows and variant.first_waste != "dealt"
+
+    def dealing_order(self, variant: Variant) -> list[int]:
+        """For each card of an opening, as `opening` takes them, where in the deck it lay.
+
+        An Ace of Spades that starts the waste is the deck's last card.
+        """
+        layout, dealt = variant.layout, int(variant.first_waste == "dealt")
+        if self.by_rows:
+            piles = range(layout.piles)
+            tableau = [n for pile in piles for n in range(pile, layout.size, layout.piles)]
+        else:
+            tableau = list(range(dealt, dealt + layout.size))
+        waste = {"dealt": [layout.size * self.by_rows], "AS": [len(variant.deck) - 1], "any": []}
+        order = tableau + waste[variant.first_waste]
+        return order + sorted(set(range(len(variant.deck))) - set(order))
+
+
+SHUFFLES = {
+    shuffle.name: shuffle
+    for shuffle in (
+        Shuffle("politaire", 0, 2**63 - 1, ((0, "rc4"),), by_rows=False),
+        Shuffle("pysol", 0, 10**20 - 1, ((0, "congruential"), (32000, "twister"))),
+        Shuffle("kpat", 1, 2**31 - 1, ((1, "congruential"),)),
+        Shuffle("pysol-ms", 1, 2**33 - 1, ((1, "congruential"),)),
+    )
+}
+
+
+def find_shuffle(name: str | None) -> Shuffle:
+    return SHUFFLES[one_of(tuple(SHUFFLES), "politaire" if name is None else name, "shuffle")]
+
+
+def opening(variant: Variant, cards: Sequence[Card]) -> Position:
+    """From the tableau pile by pile, the waste card, the stock, and then any cards out of play."""
+    size, height = variant.tableau_size, variant.layout.height
+    columns = tuple(tuple(cards[foot : foot + height]) for foot in range(0, size, height))
+    waste, end = cards[size : variant.cards_laid], variant.cards_laid + variant.stock_size
+    stock = tuple(cards[variant.cards_laid : end])
+    return Position(variant, columns, next(iter(waste), None), stock, False, in_order(cards[end:]))
+
+
+def deal(seed: int, variant: Variant, shuffle: Shuffle) -> Position:
+    shuffle.check_variant(variant)
+    seed = shuffle.check_seed(seed)
+    generator = shuffle.generator(seed)
+    deck = shuffle.fresh_deck(variant, generator)
+    for i, j in _SWAPS[generator](seed, len(deck)):
+        deck[i], deck[j] = deck[j], deck[i]
+    deck.reverse()
+    if shuffle.sets_ace_aside(variant):
+        deck.remove("AS")
+    deck += ["AS"] * (len(variant.deck) - len(deck))
+    return opening(variant, [deck[place] for place in shuffle.dealing_order(variant)])
+
+
+def _politaire_swaps(seed: int, size: int) -> Iterator[tuple[int, int]]:
+    """Fractions as David Bau's seedrandom 2.0 makes them: 53 bits of RC4 output, unrounded."""
+    stream = islice(_rc4(str(seed).encode()), 256, None)
+    for i in range(1, size):
+        number = bits = 0
+        while number < 2**52:
+            number, bits = (number << 8) | next(stream), bits + 8
+        excess = number.bit_length() - 53
+        yield i, int((number >> excess) / 2 ** (bits - excess) * (i + 1))
+
+
+def _rc4(key: bytes) -> Iterator[int]:
+    box, j = list(range(256)), 0
+    for i in range(256):
+        j = (j + box[i] + key[i % len(key)]) % 256
+        box[i], box[j] = box[j], box[i]
+    i = j = 0
+    while True:
+        i = (i + 1) % 256
+        j = (j + box[i]) % 256
+        box[i], box[j] = box[j], box[i]
+        yield box[(box[i] + box[j]) % 256]
+
+
+def _congruential_swaps(seed: int, size: int) -> Iterator[tuple[int, int]]:
+    """Microsoft's generator, whose outputs are widened for seeds from 2^31 and from 2^32."""
+    state = seed
+    for i in range(size - 1, 0, -1):
+        state = (214013 * state + 2531011) % 2**32
+        output = (state >> 16) + 1 if seed >= 2**32 else (state >> 16) % 2**15 + (seed >> 31 << 15)
+        yield i, output % (i + 1)
+
+
+def _twister_swaps(seed: int, size: int) -> Iterator[tuple[int, int]]:
+    twister = random.Random(seed)
+    for i in range(size - 1, 0, -1):
+        yield i, int(twister.random() * (i + 1))
+
+
+_SWAPS: dict[Generator, Callable[[int, int], Iterator[tuple[int, int]]]] = {
+    "rc4": _politaire_swaps,
+    "congruential": _congruential_swaps,
+    "twister": _twister_swaps,
+}

@@ -1,0 +1,117 @@
+"""Sources of many deals: a shuffle's seeds, or the decks of a file.
+
+A *deck* here is a row of bytes, each an index in `ALL_CARDS`, in the order of `shuffles.opening`.
+"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import IO, Protocol, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.dealing.shuffles import Shuffle, opening
+from golfsolve.game.cards import ALL_CARDS, Card
+from golfsolve.game.position import Position
+from golfsolve.game.variants import Variant
+
+Bytes: TypeAlias = NDArray[np.uint8]
+Integers: TypeAlias = NDArray[np.int64]
+
+CARD_NUMBERS = {card: number for number, card in enumerate(ALL_CARDS)}
+
+
+def as_deck(cards: Sequence[Card]) -> bytes:
+    return bytes(map(CARD_NUMBERS.__getitem__, cards))
+
+
+def position_of(deck: Bytes, variant: Variant) -> Position:
+    return opening(variant, [ALL_CARDS[number] for number in deck.tolist()])
+
+
+class Lot(Protocol):
+    """Some deals, in a form that is cheap to send to a worker."""
+
+    @property
+    def seeds(self) -> Integers: ...
+
+    def decks(self, variant: Variant) -> Bytes: ...
+
+
+class Source(Protocol):
+    @property
+    def name(self) -> str:
+        """What a CSV calls the shuffle."""
+
+    def lot(self, seeds: Integers) -> Lot: ...
+
+
+@dataclass(frozen=True)
+class Seeds:
+    shuffle: Shuffle
+
+    @property
+    def name(self) -> str:
+        return self.shuffle.name
+
+    def lot(self, seeds: Integers) -> Lot:
+        return _SeedLot(seeds, self.shuffle)
+
+
+@dataclass(frozen=True)
+class _SeedLot:
+    seeds: Integers
+    shuffle: Shuffle
+
+    def decks(self, variant: Variant) -> Bytes:
+        """What `shuffles.deal` gives for each seed, at compiled speed."""
+        from golfsolve.dealing import compiled
+
+        shuffle, ace = self.shuffle, CARD_NUMBERS["AS"]
+        decks = np.full((len(self.seeds), len(variant.deck)), ace, np.uint8)
+        firsts = [first for first, _ in shuffle.generators]
+        groups = np.searchsorted(firsts, self.seeds, side="right") - 1
+        for group in np.unique(groups).tolist():
+            chosen, (_, generator) = groups == group, shuffle.generators[group]
+            fresh = np.frombuffer(as_deck(shuffle.fresh_deck(variant, generator)), np.uint8)
+            cards = np.tile(fresh, (int(chosen.sum()), 1))
+            state = np.empty(compiled.WORKSPACE, np.int64)
+            getattr(compiled, generator)(self.seeds[chosen], cards, state)
+            cards = cards[:, ::-1]
+            if shuffle.sets_ace_aside(variant):
+                kept = np.arange(len(fresh)) != (cards == ace).argmax(axis=1, keepdims=True)
+                cards = cards[kept].reshape(len(cards), -1)
+            decks[chosen, : cards.shape[1]] = cards
+        return decks.take(shuffle.dealing_order(variant), axis=1)
+
+
+@dataclass(frozen=True)
+class StoredDecks:
+    """Decks numbered from 1. For each game they lie end to end in a file, not in memory."""
+
+    name: str
+    count: int
+    files: Mapping[Variant, IO[bytes]]
+
+    def lot(self, seeds: Integers) -> Lot:
+        """The seeds are in order, and near each other."""
+        decks, (first, last) = {}, (seeds[[0, -1]].tolist() if len(seeds) else (1, 0))
+        for variant, file in self.files.items():
+            size = len(variant.deck)
+            file.seek((first - 1) * size)
+            cards = np.frombuffer(file.read((last + 1 - first) * size), np.uint8)
+            decks[variant] = cards.reshape(-1, size)[seeds - first]
+        return _DeckLot(seeds, decks)
+
+    def close(self) -> None:
+        for file in self.files.values():
+            file.close()
+
+
+@dataclass(frozen=True)
+class _DeckLot:
+    seeds: Integers
+    by_variant: Mapping[Variant, Bytes]
+
+    def decks(self, variant: Variant) -> Bytes:
+        return self.by_variant[variant]

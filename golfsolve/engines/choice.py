@@ -1,0 +1,84 @@
+"""What each engine and each cut needs of a game, and the choice among them. Needs no Numba.
+
+A function named `..._lacks` says what is missing, or gives None if the engine can do the job.
+"""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from golfsolve.errors import InputError
+from golfsolve.game.layout import GOLF, Layout
+from golfsolve.game.rules import Goal, one_of
+from golfsolve.game.variants import Variant
+
+Cuts: TypeAlias = frozenset[str]
+Engine: TypeAlias = Literal["dfs", "sweep"]
+ENGINES = ("auto", "dfs", "sweep")
+
+# The argument for each is in `search.plays`.
+CUT_NEEDS: dict[str, Callable[[Variant], bool]] = {
+    "twins": lambda game: True,
+    "draws": lambda game: True,
+    "more_draws": lambda game: game.fewer_draws_dominate,
+    "supply": lambda game: True,
+    "walk": lambda game: game.ranks_form_a_circle,
+}
+
+MOST_LISTED = 1 << 18  # tableaus, whose plays take up to 0.3 GB to sweep
+_MOST_COUNTED = 1 << 24  # tableaus of columns, whose rings take up to 0.6 GB
+_TALLEST_COUNTED = 20  # a row of the odometer is this many vectors, and should stay in registers
+LATTICE_COLUMNS, LATTICE_STOCK = 10, 17
+
+
+def sound_cuts(variant: Variant) -> Cuts:
+    return frozenset(cut for cut, holds in CUT_NEEDS.items() if holds(variant))
+
+
+def fits_odometer(layout: Layout) -> bool:
+    shape_fits = layout.is_columns and layout.piles > 1 and layout.height <= _TALLEST_COUNTED
+    return shape_fits and layout.numbering <= _MOST_COUNTED
+
+
+def _count_tableaus(layout: Layout) -> int | None:
+    """None if the sweep cannot take that many."""
+    if fits_odometer(layout):
+        return layout.numbering
+    if layout.is_columns:
+        return layout.numbering if layout.numbering <= MOST_LISTED else None
+    from golfsolve.engines.tableaus import list_tableaus
+
+    listed = list_tableaus(layout)
+    return listed and len(listed.cards_left)
+
+
+def sweep_lacks(variant: Variant) -> str | None:
+    if not variant.fewer_draws_dominate:
+        return "a player who is free to draw"
+    return None if _count_tableaus(variant.layout) else "a layout with fewer tableaus"
+
+
+def lattice_lacks(variant: Variant) -> str | None:
+    """For the exact values of all openings with the stock face down."""
+    layout = variant.layout
+    if not layout.is_columns or layout.piles > LATTICE_COLUMNS or layout.numbering > GOLF.numbering:
+        return "columns with no more tableaus than Golf has"
+    if len(variant.deck) != 52 or variant.out_of_play or variant.stock_size >= LATTICE_STOCK:
+        return f"one whole deck with no Jokers, and a stock of under {LATTICE_STOCK} cards"
+    if variant.face_down or not variant.fewer_draws_dominate or variant.first_waste != "dealt":
+        return "a tableau face up, a first waste card, and a player who is free to draw"
+    return None
+
+
+def batch_engine(variant: Variant, goal: Goal, budget: int | None, asked: str) -> Engine:
+    """The search takes every game. The sweep is chosen where it was measured to be faster."""
+    asked = one_of(ENGINES, asked, "engine")
+    if asked == "sweep":
+        if lacking := sweep_lacks(variant):
+            raise InputError(f"the sweep cannot solve {variant.name}: it needs {lacking}")
+        if budget and budget != variant.default_budget:
+            raise InputError("the sweep has no nodes to count: leave out the budget or the engine")
+        return "sweep"
+    if asked == "dfs" or budget or sweep_lacks(variant):
+        return "dfs"
+    # For a verdict alone, the search is as quick as a sweep over listed tableaus.
+    return "sweep" if goal == "score" or fits_odometer(variant.layout) else "dfs"

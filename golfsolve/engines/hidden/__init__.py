@@ -1,0 +1,1 @@
+"""Exact values with the stock face down."""

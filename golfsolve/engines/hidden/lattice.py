@@ -1,0 +1,134 @@
+"""How positions are numbered when the stock is face down.
+
+A position is a tableau, a waste card, and the cards in the stock without their order.
+
+* A tableau's *state* is the number whose digits are the columns' heights.
+* Four of the stock's cards, of its rarest ranks, are the bits of a *lane*, from 0 to 15.
+* The rest give a *row*: the number whose digits are the counts of each rank.
+
+So one vector holds the 16 lanes of a row, and every move lowers the state, the row or the lane.
+The waste needs no number: values belong to moves, and the waste only says which are legal.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.dealing.sources import Bytes
+from golfsolve.engines.choice import LATTICE_COLUMNS as _COLUMNS
+from golfsolve.engines.ranks import NO_CARD, RANK_CODES, RANK_COUNT
+
+LANE_CARDS = 4
+ROWS_PER_WORD = 32
+BLOCK_ROWS = 32
+MAX_ROWS = 3**4 * 2**5  # 17 cards of all 13 ranks, with four of the single ones in lanes
+NO_PLAY, DRAWING = _COLUMNS, _COLUMNS + 1  # the planes after those of the columns
+
+_LANES = 2**LANE_CARDS
+HIDDEN_GAME = np.dtype(
+    [
+        ("draws", "f4", (MAX_ROWS + RANK_COUNT, _LANES)),  # of one state, by row
+        ("block", "f4", (DRAWING + 1, BLOCK_ROWS + 1, _LANES)),  # by plane; + 1 staggers them
+        # The rules and the position
+        ("accepts", "i8", RANK_CODES),
+        ("neighbours", "i8", (2, RANK_CODES)),
+        ("waste", "i8"),
+        ("columns", "i8"),
+        ("column_strides", "i8", _COLUMNS),
+        ("lane_ranks", "i8", LANE_CARDS),
+        ("digits", "i8"),
+        ("digit_ranks", "i8", RANK_COUNT),
+        ("digit_strides", "i8", RANK_COUNT),
+        ("padded_rows", "i8"),
+        ("row_with", "u2", (MAX_ROWS, RANK_CODES)),  # one more of a digit, or else a spare row
+        # Working space
+        ("ring_starts", "i8", _COLUMNS),
+        ("arrivals", "i8", _COLUMNS),
+        ("queue_peaks", "i8", _COLUMNS),
+        ("queue_starts", "i8", _COLUMNS + 1),
+        ("reading", "i8", _COLUMNS),
+        ("writing", "i8", _COLUMNS),
+        ("rank_planes", "i8", RANK_CODES),
+        ("digit_planes", "i8", (RANK_COUNT, 2)),
+        ("twin_planes", "i8", _COLUMNS),
+        ("rows", "u2", MAX_ROWS),
+    ]
+)
+
+
+def _strides(radices: Sequence[int]) -> list[int]:
+    return [math.prod(radices[:digit]) for digit in range(len(radices))]
+
+
+def _digits(radices: Sequence[int]) -> Bytes:
+    """Every number's digits, as [number, digit], with the fastest digit first."""
+    grid = np.indices(radices[::-1], np.uint8).reshape(len(radices), math.prod(radices))
+    return np.ascontiguousarray(grid[::-1].T)
+
+
+class Tableaus:
+    """Every tableau that play can leave."""
+
+    def __init__(self, tableau: Bytes) -> None:
+        radices = ((tableau != NO_CARD).sum(axis=1) + 1).tolist()
+        heights = _digits(radices)
+        ranks = np.pad(tableau, ((0, 0), (1, 1)), constant_values=NO_CARD)
+        columns = np.arange(len(tableau))
+        self.strides = _strides(radices)
+        self.tops: Bytes = ranks[columns, heights]  # by state and column: the exposed rank
+        self.lasts: Bytes = ranks[columns, heights + 1]  # and the rank taken last
+        self.cards_left = heights.sum(axis=1, dtype=np.int64)
+
+    def __len__(self) -> int:
+        return len(self.tops)
+
+
+class Stocks:
+    """Every set of cards that draws can leave.
+
+    A row is skipped only if all its lanes can be, so the cards with the least `worth` take them.
+    """
+
+    def __init__(self, ranks: Iterable[int], worth: Sequence[float]) -> None:
+        counts = Counter(ranks)
+        cards = sorted(counts.elements(), key=lambda rank: (counts[rank], worth[rank], rank))
+        in_lanes, in_rows = cards[:LANE_CARDS], Counter(cards[LANE_CARDS:])
+        self.lane_ranks = in_lanes + [NO_CARD] * (LANE_CARDS - len(in_lanes))
+        self.digit_ranks = list(in_rows)
+        radices = [count + 1 for count in in_rows.values()]
+        self.strides = _strides(radices)
+        self.counts = _digits(radices)  # by row and digit
+        self.rows = len(self.counts)
+        assert self.rows <= MAX_ROWS
+        self.padded_rows = math.ceil(self.rows / ROWS_PER_WORD) * ROWS_PER_WORD
+
+    def locate(self, ranks: Iterable[int]) -> tuple[int, int]:
+        """The row and the lane that hold these cards, of those that count."""
+        counts, lane = Counter(ranks), 0
+        for bit, rank in enumerate(self.lane_ranks):
+            if counts[rank]:
+                counts[rank] -= 1
+                lane |= 1 << bit
+        digits = zip(self.digit_ranks, self.strides, strict=True)
+        return sum(counts[rank] * stride for rank, stride in digits), lane
+
+    def sizes(self) -> NDArray[np.int64]:
+        """The number of cards, by row and lane."""
+        in_lanes = [lane.bit_count() for lane in range(1 << LANE_CARDS)]
+        return np.asarray(np.add.outer(self.counts.sum(axis=1, dtype=np.int64), in_lanes))
+
+    def orders(self) -> NDArray[np.float64]:
+        """The number of orders, by row and lane, where a digit's cards are not told apart."""
+        sizes = self.sizes()
+        factorial = np.array([float(math.factorial(n)) for n in range(sizes.max() + 1)])
+        return np.asarray(factorial[sizes] / factorial[self.counts].prod(axis=1, keepdims=True))
+
+    def draw_masks(self, backward: bool) -> NDArray[np.uint16]:
+        """By digit and row, all ones where a draw of that rank can end or, backward, begin."""
+        masks = np.zeros((len(self.strides), self.padded_rows), np.uint16)
+        possible = self.counts > 0 if backward else self.counts < self.counts[-1]
+        masks[:, : self.rows] = possible.T * 0xFFFF
+        return masks

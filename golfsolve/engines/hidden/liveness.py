@@ -1,0 +1,131 @@
+"""Which positions matter with the stock face down: those that can be reached, and can be won.
+
+Both are asked with the luckiest order of the stock, so a position left out has no bearing on
+the value.
+
+A set here is *closed*. If play can reach a tableau with some stock, it can with any part of that
+stock, by drawing the rest; if it can win with some stock, it can with any that holds it. So sets
+are closed under subsets going forward, and under supersets going backward. That is why one draw, of
+the host itself, stands for any run of draws that ends on it, and why the first set is full. It
+needs a player who is free to draw.
+
+`lattice` explains states, rows and lanes. Here a row is a 16-bit word with a bit for each lane, and
+a *set* of stocks is one such word for every row. Sets lie in one flat array, so that adding or
+removing a card is a load from a fixed distance away.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.engines.hidden.lattice import LANE_CARDS, ROWS_PER_WORD
+from golfsolve.engines.ranks import NO_CARD
+from golfsolve.engines.vectors import lanes_below, load, store
+from golfsolve.jit import as_int, helper, kernel
+
+Sets = NDArray[np.uint16]
+
+_LANES_WITHOUT = (0x5555, 0x3333, 0x0F0F, 0x00FF)  # each of the four lane cards
+
+
+@helper
+def _clear(sets: Sets, target: int, size: int, word: int) -> None:
+    for row in range(0, size, ROWS_PER_WORD):
+        store(sets, target + row, word)
+
+
+@helper
+def _merge(sets: Sets, target: int, source: int, size: int) -> None:
+    for row in range(0, size, ROWS_PER_WORD):
+        store(sets, target + row, load(sets, target + row) | load(sets, source + row))
+
+
+@helper
+def _merge_with_draw(
+    game: Any, sets: Sets, masks: Sets, target: int, source: int, rank: int, backward: bool
+) -> None:
+    """Add the source's stocks after a draw that accepts `rank` or, backward, before it."""
+    for card in range(LANE_CARDS):
+        if (game.accepts[game.lane_ranks[card]] >> rank) & 1:
+            up, down = (1 << card, 0) if backward else (0, 1 << card)
+            for row in range(0, game.padded_rows, ROWS_PER_WORD):
+                moved = ((load(sets, source + row) >> down) & _LANES_WITHOUT[card]) << up
+                store(sets, target + row, load(sets, target + row) | moved)
+    for digit in range(game.digits):
+        if (game.accepts[game.digit_ranks[digit]] >> rank) & 1:
+            shifted = source + game.digit_strides[digit] * (-1 if backward else 1)
+            for row in range(0, game.padded_rows, ROWS_PER_WORD):
+                moved = load(sets, shifted + row) & load(masks, (digit, row))
+                store(sets, target + row, load(sets, target + row) | moved)
+
+
+@helper
+def _ring_slot(game: Any, column: int, step: int) -> int:
+    """What a column sends at one step is read `stride` steps later, one slot further round."""
+    slot = game.ring_starts[column] + step % (game.column_strides[column] + 1)
+    return as_int(slot * game.padded_rows)
+
+
+@kernel
+def mark_live_rows(
+    games: NDArray[np.void],
+    came_by: NDArray[np.uint8],
+    leaves_by: NDArray[np.uint8],
+    masks: Sets,
+    sets: Sets,
+    live: NDArray[np.uint32],
+    alive: NDArray[np.bool_],
+    backward: bool,
+    first_step: int,
+    end_step: int,
+) -> None:
+    """Clear in `live` the rows that play cannot reach or, backward, from which it cannot win.
+
+    Forward starts from the full tableau and backward from the empty one. `came_by` and
+    `leaves_by` give, by state and column, the rank of the card that a step in that direction
+    crosses. `masks` marks, by digit, the rows at which a draw in that direction can end.
+    """
+    game: Any = games[0]
+    size = game.padded_rows
+    here, after_draw = size, 2 * size  # two sets to work in, with a margin on each side
+    for step in range(first_step, end_step):
+        state = step if backward else len(alive) - 1 - step
+        if not alive[state]:
+            continue
+
+        _clear(sets, here, 2 * size, as_int(0 if step else -1))
+        senders = 0
+        for column in range(game.columns):
+            rank = as_int(came_by[state, column])
+            sender = state + game.column_strides[column] * (-1 if backward else 1)
+            if rank != NO_CARD and alive[sender]:
+                senders |= 1 << column
+                game.arrivals[column] = arrival = _ring_slot(game, column, step + 1)
+                _merge(sets, here, arrival, size)
+                if backward:
+                    _merge_with_draw(game, sets, masks, after_draw, arrival, rank, backward)
+
+        any_row = 0
+        for word in range(live.shape[1]):
+            empty_rows = lanes_below(load(sets, here + word * ROWS_PER_WORD), 1)
+            live[state, word] &= ~empty_rows
+            any_row |= live[state, word]
+        alive[state] = any_row != 0
+
+        for column in range(game.columns if any_row else 0):
+            rank = as_int(leaves_by[state, column])
+            if rank == NO_CARD:
+                continue
+            sent = _ring_slot(game, column, step)
+            on_first_waste = step == 0 and (game.accepts[game.waste] >> rank) & 1
+            _clear(sets, sent, size, as_int(-1 if on_first_waste else 0))
+            if backward:
+                _merge(sets, sent, after_draw, size)
+            else:
+                _merge_with_draw(game, sets, masks, sent, here, rank, backward)
+            for other in range(game.columns):
+                other_rank = as_int(came_by[state, other])
+                waste, card = (rank, other_rank) if backward else (other_rank, rank)
+                if (senders >> other) & (game.accepts[waste] >> card) & 1:
+                    _merge(sets, sent, game.arrivals[other], size)

@@ -1,0 +1,193 @@
+"""The value of best play with the stock face down, for every live state and stock.
+
+Values are kept multiplied by the number of orders that the stock can be in. For the chance to
+win, that is the number of orders that best play wins. A draw's value is then a plain sum over
+the cards that can come, and choosing between moves is still a maximum. No value is negative, and
+a row that is not live counts as zero: it is either lost or never asked about.
+
+`lattice` explains states, rows and lanes. States go in odometer order from the empty
+tableau up. Each sends back, through one queue a column, the value of the play that leads to it.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.dealing.sources import Bytes
+from golfsolve.engines.hidden.lattice import BLOCK_ROWS, DRAWING, LANE_CARDS, NO_PLAY, ROWS_PER_WORD
+from golfsolve.engines.ranks import NO_CARD
+from golfsolve.engines.vectors import (
+    Vector,
+    bit_count,
+    load,
+    lowest_bit,
+    maximum,
+    prefetch,
+    store,
+    without_bit,
+)
+from golfsolve.jit import as_int, helper, kernel
+
+_FIRST_LONG_QUEUE = 3  # the queues of earlier columns stay in the cache
+
+Floats = NDArray[np.float32]
+Live = NDArray[np.uint32]
+Rows = NDArray[np.uint16]
+
+
+@kernel
+def measure_queues(games: NDArray[np.void], tops: Bytes, live: Live) -> None:
+    """Set `queue_peaks`: the most rows that will ever wait in each column's queue."""
+    game: Any = games[0]
+    for column in range(game.columns):
+        stride = game.column_strides[column]
+        waiting = peak = 0
+        for state in range(len(live)):
+            if tops[state, column] != NO_CARD:
+                for word in range(live.shape[1]):
+                    waiting -= bit_count(live[state, word] & live[state - stride, word])
+            if state + stride < len(live) and tops[state + stride, column] != NO_CARD:
+                for word in range(live.shape[1]):
+                    waiting += bit_count(live[state, word] & live[state + stride, word])
+            peak = max(peak, waiting)
+        game.queue_peaks[column] = peak
+
+
+@helper
+def _is_live(bits: Live, row: int) -> int:
+    return as_int((bits[row >> 5] >> (row & 31)) & 1)
+
+
+@helper
+def _wrapped(game: Any, column: int, place: int) -> int:
+    """Both ends of a queue go back to its start where a whole state might not fit."""
+    start: int = game.queue_starts[column]
+    return start if place + game.padded_rows >= game.queue_starts[column + 1] else place
+
+
+@helper
+def _planes_on(game: Any, waste: int) -> tuple[int, int]:
+    """The planes of the two ranks that can go on a waste card."""
+    return game.rank_planes[game.neighbours[0, waste]], game.rank_planes[game.neighbours[1, waste]]
+
+
+@helper
+def _best_play(game: Any, planes: Any, slot: int) -> Vector:
+    return maximum(load(game.block, (planes[0], slot)), load(game.block, (planes[1], slot)))
+
+
+@helper
+def _begin_state(game: Any, tops: Bytes, live: Live, state: int) -> int:
+    """List and count the live rows, and give each exposed rank the plane of its last column."""
+    for rank in range(NO_CARD + 1):
+        game.rank_planes[rank] = NO_PLAY
+    for column in range(game.columns):
+        game.reading[column] = _wrapped(game, column, game.reading[column])
+        game.writing[column] = _wrapped(game, column, game.writing[column])
+        rank = tops[state, column]
+        if rank != NO_CARD:
+            game.twin_planes[column], game.rank_planes[rank] = game.rank_planes[rank], column
+    for digit in range(game.digits):
+        below, above = _planes_on(game, game.digit_ranks[digit])
+        game.digit_planes[digit, 0], game.digit_planes[digit, 1] = below, above
+    count = 0
+    for word in range(live.shape[1]):
+        bits = as_int(live[state, word])
+        while bits:
+            game.rows[count] = row = word * ROWS_PER_WORD + lowest_bit(bits)
+            store(game.draws, row, 0)
+            count += 1
+            bits &= bits - 1
+    return count
+
+
+@helper
+def _receive(game: Any, column: int, sent: Live, queues: Floats, rows: Rows) -> None:
+    """Fill a column's plane with the best play of its exposed rank so far."""
+    place, twin = game.reading[column], game.twin_planes[column]
+    for slot in range(len(rows)):
+        present = _is_live(sent, rows[slot])
+        read = place * present  # row 0 of the queues holds zeros
+        best = maximum(load(queues, read), load(game.block, (twin, slot)))
+        store(game.block, (column, slot), best)
+        place += present
+    game.reading[column] = place
+
+
+@helper
+def _value_draws(game: Any, queues: Floats, rows: Rows) -> None:
+    """Fill the DRAWING plane. Each row adds its part to the sums of rows with one more card."""
+    planes_0, planes_1 = _planes_on(game, game.lane_ranks[0]), _planes_on(game, game.lane_ranks[1])
+    planes_2, planes_3 = _planes_on(game, game.lane_ranks[2]), _planes_on(game, game.lane_ranks[3])
+    for slot in range(len(rows)):
+        row = rows[slot]
+        play_0, play_1 = _best_play(game, planes_0, slot), _best_play(game, planes_1, slot)
+        play_2, play_3 = _best_play(game, planes_2, slot), _best_play(game, planes_3, slot)
+        # Lanes depend on the lanes with one card fewer, so round n settles those with n cards.
+        draw = from_rows = load(game.draws, row)
+        for _ in range(LANE_CARDS):
+            low = without_bit(maximum(draw, play_0), 1) + without_bit(maximum(draw, play_1), 2)
+            high = without_bit(maximum(draw, play_2), 4) + without_bit(maximum(draw, play_3), 8)
+            draw = from_rows + low + high
+        store(game.block, (DRAWING, slot), draw)
+        store(game.draws, row, draw)
+
+        # This loop leaves the memory idle, so it fetches the queues' next rows.
+        for column in range(_FIRST_LONG_QUEUE, game.columns):
+            prefetch(queues, game.reading[column] + slot)
+            prefetch(queues, game.writing[column] + slot)
+
+        for digit in range(game.digits):
+            planes = game.digit_planes[digit, 0], game.digit_planes[digit, 1]
+            best, fuller = maximum(draw, _best_play(game, planes, slot)), game.row_with[row, digit]
+            store(game.draws, fuller, load(game.draws, fuller) + best)
+
+
+@helper
+def _send(game: Any, column: int, waste: int, wanted: Live, queues: Floats, rows: Rows) -> None:
+    place, planes = game.writing[column], _planes_on(game, waste)
+    for slot in range(len(rows)):
+        best = maximum(load(game.block, (DRAWING, slot)), _best_play(game, planes, slot))
+        store(queues, place, best)
+        place += _is_live(wanted, rows[slot])
+    game.writing[column] = place
+
+
+@kernel
+def evaluate(
+    games: NDArray[np.void],
+    tops: Bytes,
+    lasts: Bytes,
+    live: Live,
+    cleared: Floats,
+    stopped: Floats,
+    queues: Floats,
+    first_state: int,
+    end_state: int,
+) -> None:
+    """Work through some states, leaving the last one's moves in `draws` and in the queues.
+
+    `cleared` is the empty tableau's value by row, and `stopped` each state's with no stock left.
+    """
+    game: Any = games[0]
+    for state in range(first_state, end_state):
+        count = _begin_state(game, tops, live, state)
+        game.draws[0, 0] = stopped[state]
+
+        # A block's planes stay in the fastest cache.
+        for first in range(0, count, BLOCK_ROWS):
+            rows = game.rows[first : min(first + BLOCK_ROWS, count)]
+            for column in range(game.columns):
+                if tops[state, column] != NO_CARD:
+                    _receive(game, column, live[state - game.column_strides[column]], queues, rows)
+            if state:
+                _value_draws(game, queues, rows)
+            else:
+                for slot in range(len(rows)):
+                    store(game.block, (DRAWING, slot), load(cleared, rows[slot]))
+            for column in range(game.columns):
+                waste = as_int(lasts[state, column])
+                if waste != NO_CARD:
+                    wanted = live[state + game.column_strides[column]]
+                    _send(game, column, waste, wanted, queues, rows)

@@ -1,0 +1,1 @@
+"""Simulated players, who see only what a person at the table would."""

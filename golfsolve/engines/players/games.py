@@ -1,0 +1,98 @@
+"""Whole games by the quick players: of real deals, and of deals imagined from a view."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.dealing.sources import Bytes, Integers
+from golfsolve.engines.players.policies import WEIGHTED, choose
+from golfsolve.engines.players.table import DRAW, draw, playable, random_below, set_up, take
+from golfsolve.engines.ranks import FACE_DOWN
+from golfsolve.jit import as_int, helper, kernel
+
+
+@helper
+def _play_on(
+    table: Any, cells: Bytes, stock: Bytes, policy: int, patience: int, line: Bytes
+) -> int:
+    """Play to the end and give the score. The moves go in `line`, unless that is empty."""
+    count = 0
+    while table.cards_left:
+        piles = playable(table, table.waste)
+        if piles:
+            move = choose(table, piles, policy, patience)
+            take(table, move, cells)
+        elif table.stock_left:
+            move = DRAW
+            draw(table, stock)
+        else:
+            break
+        if len(line):
+            line[count] = move
+            count += 1
+    return as_int(table.cards_left or -table.stock_left)
+
+
+@kernel
+def play_deals(
+    tables: NDArray[np.void],
+    views: Bytes,
+    wastes: Bytes,
+    unseen: Bytes,
+    cells: Bytes,
+    stocks: Bytes,
+    policy: int,
+    patience: int,
+    line: Bytes,
+    scores: Integers,
+) -> None:
+    """Fill `scores`, by deal and then by attempt. Each attempt has other luck in its choices."""
+    table: Any = tables[0]
+    for deal in range(len(scores)):
+        for attempt in range(scores.shape[1]):
+            waste, stock = as_int(wastes[deal]), stocks[deal]
+            set_up(table, views[deal], waste, len(stock), unseen[deal], attempt)
+            scores[deal, attempt] = _play_on(table, cells[deal], stock, policy, patience, line)
+
+
+@kernel
+def play_out(
+    tables: NDArray[np.void],
+    view: Bytes,
+    waste: int,
+    stock_size: int,
+    unseen: Bytes,
+    moves: Integers,
+    patience: int,
+    salt: int,
+    cells: Bytes,
+    scores: Integers,
+) -> None:
+    """Fill `scores`, by imagined deal and then by first move. All moves meet the same deals.
+
+    `unseen` is shuffled in place: its first cards are the stock, and the next lie face down.
+    """
+    table: Any = tables[0]
+    set_up(table, view, waste, stock_size, unseen, salt)
+    luck = table.random
+    for sample in range(len(scores)):
+        table.random = luck
+        for card in range(len(unseen) - 1, 0, -1):
+            other = random_below(table, card + 1)
+            unseen[card], unseen[other] = unseen[other], unseen[card]
+        luck, dealt = table.random, stock_size
+        for cell in range(len(view)):
+            if view[cell] == FACE_DOWN:
+                cells[cell] = unseen[dealt]
+                dealt += 1
+        stock = unseen[:stock_size]
+        for number in range(len(moves)):
+            set_up(table, view, waste, stock_size, unseen, sample)
+            if moves[number] == DRAW:
+                draw(table, stock)
+            else:
+                take(table, moves[number], cells)
+            scores[sample, number] = _play_on(
+                table, cells, stock, as_int(WEIGHTED), patience, cells[:0]
+            )

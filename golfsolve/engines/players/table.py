@@ -1,0 +1,193 @@
+"""A game in progress as compiled players hold it, and all that they can do with it.
+
+A table holds only what a player sees. The cards that it lacks are in a *deal*, which `draw` and
+`take` alone are given, and from which they copy each card as it turns up. No function that chooses
+a move has the deal, so none can peek.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.dealing.sources import Bytes
+from golfsolve.engines.ranks import (
+    FACE_DOWN,
+    KINDS,
+    NO_CARD,
+    RANK_CODES,
+    accepted_ranks,
+    bit_set,
+    neighbours,
+)
+from golfsolve.engines.vectors import lowest_bit
+from golfsolve.game.cards import WILD
+from golfsolve.game.layout import MOST_CARDS, MOST_PILES
+from golfsolve.game.variants import Variant
+from golfsolve.jit import as_int, helper
+
+DRAW = MOST_PILES  # as a move; the others are piles, from 0
+WEIGHTS = 12
+_CELLS = 256
+
+# Sets of piles are bits. A card's cell is `pile * height + cards under it in the pile`.
+TABLE = np.dtype(
+    [
+        # The game
+        ("piles", "i8"),
+        ("height", "i8"),
+        ("must_play", "i8"),
+        ("accepts", "i8", RANK_CODES),  # by the waste's rank, a bit for each rank
+        ("neighbours", "u1", (2, RANK_CODES)),
+        ("hosts", "i8", RANK_CODES),  # by rank, a bit for each rank that accepts it
+        ("covered_by", "i8", MOST_PILES),
+        ("covers", "i8", MOST_PILES),
+        ("depth", "f8", _CELLS),  # by cell: the longest chain of cards that must wait for it
+        ("load", "f8", _CELLS),  # by cell: all the cards that must
+        ("weights", "f8", WEIGHTS),  # see `policies`
+        # What the player sees
+        ("cards", "u1", _CELLS),
+        ("heights", "u1", MOST_PILES),
+        ("tops", "i8", RANK_CODES),  # by rank, the piles that have it on top
+        ("filled", "i8"),
+        ("exposed", "i8"),
+        ("waste", "i8"),
+        ("cards_left", "i8"),
+        ("stock_left", "i8"),
+        ("unseen", "i8", RANK_CODES),  # by rank
+        ("showing", "i8", RANK_CODES),  # by rank, in the tableau
+        ("unseen_cards", "i8"),
+        # The player's thoughts
+        ("random", "i8"),
+        ("run", "i8", MOST_CARDS + 1),
+        ("untried", "i8", MOST_CARDS + 1),
+        ("worth", "f8", MOST_CARDS + 1),
+    ]
+)
+
+
+def new_table(variant: Variant) -> NDArray[np.void]:
+    """An array of one TABLE, with its game filled in."""
+    return _template(variant).copy()
+
+
+@lru_cache(maxsize=64)
+def _template(variant: Variant) -> NDArray[np.void]:
+    tables, layout, accepts = np.zeros(1, TABLE), variant.layout, accepted_ranks(variant)
+    table = tables[0]
+    table["piles"], table["height"] = layout.piles, layout.height
+    table["must_play"] = variant.must_play
+    table["accepts"], table["neighbours"] = accepts, neighbours(variant)
+    table["hosts"] = [bit_set(w for w in range(KINDS) if accepts[w] >> r & 1) for r in range(16)]
+    table["covered_by"][: layout.piles] = list(map(bit_set, layout.covers))
+    table["covers"][: layout.piles] = list(map(bit_set, layout.covered))
+    under = np.arange(layout.size) % layout.height
+    table["depth"][: layout.size] = under if layout.is_columns else layout.depths
+    table["load"][: layout.size] = under if layout.is_columns else list(map(len, layout.beneath))
+    return tables
+
+
+@helper
+def random_below(table: Any, count: int) -> int:
+    """The top bits of a linear congruential generator, with Knuth's constants."""
+    table.random = table.random * 6364136223846793005 + 1442695040888963407
+    return as_int((((table.random >> 33) & 0x7FFFFFFF) * count) >> 31)
+
+
+@helper
+def top_cell(table: Any, pile: int) -> int:
+    return as_int((pile * table.height + table.heights[pile] - 1) & (_CELLS - 1))
+
+
+@helper
+def set_up(table: Any, cells: Bytes, waste: int, stock_left: int, unseen: Bytes, salt: int) -> None:
+    """Lay out a view. The player's luck is seeded by what it sees, and by `salt`."""
+    seed = salt * 1024 + waste
+    for rank in range(RANK_CODES):
+        table.tops[rank] = table.showing[rank] = table.unseen[rank] = 0
+    for rank in unseen:
+        table.unseen[rank] += 1
+    table.filled = table.exposed = table.cards_left = 0
+    for pile in range(table.piles):
+        height, rank = 0, NO_CARD
+        while height < table.height and cells[pile * table.height + height] != NO_CARD:
+            rank = as_int(cells[pile * table.height + height])
+            table.cards[pile * table.height + height] = rank
+            table.showing[rank] += 1
+            seed = (seed + rank + 16 * pile + 1) * -0x61C8864680B583EB
+            seed ^= (seed >> 32) & 0xFFFFFFFF
+            height += 1
+        table.heights[pile] = height
+        table.cards_left += height
+        table.filled |= as_int(height > 0) << pile
+        table.tops[rank] |= as_int(height > 0) << pile
+    for pile in range(table.piles):
+        if not table.filled & table.covered_by[pile]:
+            table.exposed |= table.filled & (1 << pile)
+    table.waste, table.stock_left, table.unseen_cards = waste, stock_left, len(unseen)
+    table.random = seed + stock_left
+
+
+@helper
+def playable(table: Any, waste: int) -> int:
+    """The piles whose top card is exposed, is known, and goes on `waste`."""
+    fitting = table.tops[table.neighbours[0, waste]] | table.tops[table.neighbours[1, waste]]
+    fitting = ~table.tops[FACE_DOWN] if waste == WILD else fitting | table.tops[WILD]
+    return as_int(fitting & table.exposed if waste != NO_CARD else 0)
+
+
+@helper
+def lift(table: Any, pile: int) -> int:
+    """Take a top card off, turning nothing up. Gives the piles whose exposed card is new."""
+    bit, cell = 1 << pile, top_cell(table, pile)
+    table.tops[table.cards[cell]] &= ~bit
+    table.heights[pile] -= 1
+    if table.heights[pile]:
+        table.tops[table.cards[cell - 1]] |= bit
+        return bit
+    table.filled &= ~bit
+    freed, under = 0, table.covers[pile]
+    while under:
+        other = lowest_bit(under) & (MOST_PILES - 1)
+        freed |= as_int((table.filled & table.covered_by[other]) == 0) << other
+        under &= under - 1
+    table.exposed = (table.exposed & ~bit) | freed
+    return freed
+
+
+@helper
+def put_back(table: Any, pile: int) -> None:
+    bit = 1 << pile
+    if table.heights[pile]:
+        table.tops[table.cards[top_cell(table, pile)]] &= ~bit
+    table.heights[pile] += 1
+    table.tops[table.cards[top_cell(table, pile)]] |= bit
+    table.filled |= bit
+    table.exposed = (table.exposed & ~table.covers[pile]) | bit
+
+
+@helper
+def take(table: Any, pile: int, dealt_cells: Bytes) -> None:
+    table.waste = as_int(table.cards[top_cell(table, pile)])
+    table.showing[table.waste] -= 1
+    table.cards_left -= 1
+    turning = lift(table, pile) & table.tops[FACE_DOWN]
+    table.tops[FACE_DOWN] &= ~turning
+    while turning:
+        other = lowest_bit(turning) & (MOST_PILES - 1)
+        cell = top_cell(table, other)
+        table.cards[cell] = rank = dealt_cells[cell]
+        table.tops[rank] |= 1 << other
+        table.showing[rank] += 1
+        table.unseen[rank] -= 1
+        table.unseen_cards -= 1
+        turning &= turning - 1
+
+
+@helper
+def draw(table: Any, dealt_stock: Bytes) -> None:
+    table.waste = as_int(dealt_stock[len(dealt_stock) - table.stock_left])
+    table.stock_left -= 1
+    table.unseen[table.waste] -= 1
+    table.unseen_cards -= 1

@@ -1,0 +1,120 @@
+"""Positions as arrays of ranks, which is how kernels take them. Needs no Numba."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from golfsolve.dealing.sources import Bytes, Integers
+from golfsolve.game.cards import ALL_CARDS, JOKER, RANKS, UNSEEN, WILD, Card, rank_of
+from golfsolve.game.position import Position
+from golfsolve.game.variants import Variant
+
+RANK_COUNT = 13
+KINDS = WILD + 1  # the ranks, and the Joker
+NO_CARD = 14  # an empty place; as the waste, it accepts nothing
+FACE_DOWN = 15
+RANK_CODES = 16
+ANY_WASTE = WILD  # the empty waste of All in a Row accepts what a Joker does
+VECTOR_BYTES = 64
+
+_RANK_BY_NUMBER = np.array([rank_of(card) for card in ALL_CARDS], np.uint8)
+
+
+class Ranks(NamedTuple):
+    """One position."""
+
+    tableau: Bytes  # [pile, card from the bottom], filled up with NO_CARD
+    waste: int
+    stock: Bytes
+
+
+@dataclass(frozen=True)
+class Deals:
+    """Many opening positions: `Ranks` with one more axis in front."""
+
+    tableaus: Bytes
+    wastes: Bytes
+    stocks: Bytes
+    out_of_play: Bytes
+
+    def __len__(self) -> int:
+        return len(self.wastes)
+
+    def __getitem__(self, index: int) -> Ranks:
+        return Ranks(self.tableaus[index], int(self.wastes[index]), self.stocks[index])
+
+    def among(self, chosen: NDArray[np.bool_]) -> "Deals":
+        return Deals(*(cards[chosen] for cards in vars(self).values()))
+
+
+def deals_of(decks: Bytes, variant: Variant) -> Deals:
+    ranks, layout = _RANK_BY_NUMBER[decks], variant.layout
+    tableaus = ranks[:, : layout.size].reshape(len(decks), layout.piles, layout.height)
+    stocks, spare = np.hsplit(ranks[:, variant.cards_laid :], [variant.stock_size])
+    any_waste = np.full(len(decks), ANY_WASTE, np.uint8)
+    wastes = any_waste if variant.first_waste == "any" else ranks[:, layout.size].copy()
+    return Deals(tableaus.copy(), wastes, stocks.copy(), spare)
+
+
+def as_ranks(cards: Iterable[Card]) -> Bytes:
+    return np.array([FACE_DOWN if card == UNSEEN else rank_of(card) for card in cards], np.uint8)
+
+
+def ranks_of(position: Position) -> Ranks:
+    layout = position.variant.layout
+    tableau = np.full(layout.size, NO_CARD, np.uint8)
+    piles = enumerate(position.columns)
+    cells = [n * layout.height + depth for n, pile in piles for depth in range(len(pile))]
+    tableau[cells] = as_ranks(card for pile in position.columns for card in pile)
+    if position.waste:
+        waste = rank_of(position.waste)
+    else:
+        waste = ANY_WASTE if position.variant.first_waste == "any" else NO_CARD
+    return Ranks(tableau.reshape(layout.piles, layout.height), waste, as_ranks(position.stock))
+
+
+def suitless(ranks: Ranks, variant: Variant) -> Position:
+    """A position that plays just as these ranks do."""
+    names = (*RANKS, JOKER)
+    piles = (tuple(names[r] for r in pile if r != NO_CARD) for pile in ranks.tableau.tolist())
+    waste = None if ranks.waste == NO_CARD else names[ranks.waste]
+    return Position(variant, tuple(piles), waste, tuple(names[r] for r in ranks.stock.tolist()))
+
+
+@cache
+def neighbours(variant: Variant) -> Bytes:
+    """By the waste's rank: the rank below that it accepts, and the rank above; else NO_CARD."""
+    table = np.full((2, RANK_CODES), NO_CARD, np.uint8)
+    for waste in range(RANK_COUNT):
+        for side, rank in enumerate(((waste - 1) % RANK_COUNT, (waste + 1) % RANK_COUNT)):
+            if variant.accepts(waste, rank):
+                table[side, waste] = rank
+    return table
+
+
+@cache
+def accepted_ranks(variant: Variant) -> Integers:
+    """By the waste's rank: a bit for each rank that it accepts."""
+    table = np.zeros(RANK_CODES, np.int64)
+    for waste in range(KINDS):
+        table[waste] = sum(variant.accepts(waste, rank) << rank for rank in range(KINDS))
+    return table
+
+
+def bit_set(members: Iterable[int]) -> int:
+    """A bit for each member, as a signed 64-bit number."""
+    bits = sum(1 << member for member in members)
+    return bits - (bits >> 63 << 64)
+
+
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Uninitialised memory in which no vector straddles two cache lines."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.empty(size + VECTOR_BYTES, np.uint8)
+    start = -raw.ctypes.data % VECTOR_BYTES
+    return raw[start : start + size].view(dtype).reshape(shape)

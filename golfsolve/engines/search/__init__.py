@@ -1,0 +1,1 @@
+"""Any position of any game, with its moves: beams to find lines, depth first to prove them."""

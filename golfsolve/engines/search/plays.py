@@ -1,0 +1,167 @@
+"""The plays worth trying from a state. Every cut that `lost` and `optimal` rest on is here or
+in the memo of `depth_first`.
+
+A draw is never a move of its own. To play a card that the waste refuses, we draw to the first
+stock card that accepts it. A player who is free to draw loses nothing by that, since *fewer draws
+dominate*: of two states with the same tableau and waste rank, the one with fewer draws can copy
+any line of the other. A player who must play has no choice: he draws until some card fits.
+"""
+
+from typing import Any
+
+from golfsolve.engines.ranks import KINDS, NO_CARD, RANK_COUNT
+from golfsolve.engines.search.state import (
+    DRAWN_MASK,
+    ENDING_SHIFT,
+    LEVELS,
+    NEVER,
+    TABLEAU_MASK,
+    TABLEAU_SHIFT,
+    UNCOVERING_SHIFT,
+    WASTE_MASK,
+    WASTE_SHIFT,
+)
+from golfsolve.engines.vectors import Vector, bit_count, lanes_below, load, lowest_bit, store
+from golfsolve.jit import as_int, helper
+
+_CIRCLE = (1 << RANK_COUNT) - 1
+_ALL_KINDS = (1 << KINDS) - 1
+_WHILE_COVERED = _ALL_KINDS << ENDING_SHIFT  # the facts that hold for a covered card
+
+
+@helper
+def level_of(board: Any, state: int, chain: int) -> int:
+    """The last mask changes nothing: it shows the compiler that no index is negative."""
+    bits, floor = board.height_bits, board.floors[chain]
+    if bits:
+        height = (state >> (TABLEAU_SHIFT + chain * bits)) & ((1 << bits) - 1)
+    else:
+        height = state // board.strides[chain] % (board.floors[chain + 1] - floor)
+    return as_int((floor + height) & (LEVELS - 1))
+
+
+@helper
+def score_of(board: Any, state: int, cards_left: int) -> int:
+    stock_size: int = board.stock_size
+    return cards_left or (state & DRAWN_MASK) - stock_size
+
+
+@helper
+def _can_walk(board: Any, slack: Vector, endings: int) -> bool:
+    """Whether the remaining ranks can form one walk round the circle of 13, with no draws.
+
+    A rank's two edges are crossed twice for each of its cards, less one for each end of the
+    walk. The circle being odd, that fixes every edge: edge j is crossed slack[j] times, less one
+    if the walk ends on a supplier of group j (see `tables`). No count may be negative, and the
+    edges in use must form a single arc.
+    """
+    never, at_most_once = lanes_below(slack, 1) & _CIRCLE, lanes_below(slack, 2) & _CIRCLE
+    while endings:
+        shortened = board.walk_ends[lowest_bit(endings)]
+        unused = never | (at_most_once & shortened)
+        turned = ((unused << 1) | (unused >> (RANK_COUNT - 1))) & _CIRCLE
+        if not never & shortened and bit_count(unused ^ turned) <= 2:
+            return True
+        endings &= endings - 1
+    return False
+
+
+@helper
+def _filled_places(board: Any, state: int) -> int:
+    """A bit for each. Columns cover nothing, so for them any answer will do."""
+    if board.height_bits:
+        return state >> TABLEAU_SHIFT
+    filled = 0
+    for chain in range(board.chains):
+        filled |= board.places[level_of(board, state, chain)]
+    return filled
+
+
+@helper
+def _survey(board: Any, state: int, wanted: int) -> tuple[int, int, Vector]:
+    """The chains that expose a wanted rank, a bit each; all chains' facts; and their slack."""
+    candidates = facts = 0
+    slack, filled = load(board.supplies, NO_CARD), _filled_places(board, state)  # zero, at first
+    for chain in range(board.chains):
+        level = level_of(board, state, chain)
+        slack += load(board.chain_slack, level)
+        own = board.facts[level]
+        own &= _WHILE_COVERED if filled & board.covered_by[level] else -1
+        candidates |= ((own & wanted) != 0) << chain
+        facts |= own
+    return candidates, facts, slack
+
+
+@helper
+def _first_stop(board: Any, drawn: int, exposed: int, accepted: int) -> int:
+    """The cards drawn when one of the exposed ranks first fits."""
+    stop = drawn if exposed & accepted else NEVER
+    while exposed:
+        stop = min(stop, as_int(board.next_draw[drawn, lowest_bit(exposed)]))
+        exposed &= exposed - 1
+    return stop
+
+
+@helper
+def list_plays(board: Any, state: int, drawn_before: int) -> int:
+    """Put in `board.plays` the next states that may lead to the target, and count them.
+
+    `drawn_before` is the fewest draws with which this tableau has been searched, or NEVER.
+    The cuts gather in `useful`, since branching on them would often be mispredicted.
+    """
+    drawn, waste = state & DRAWN_MASK, (state & WASTE_MASK) >> WASTE_SHIFT
+    accepted = board.accepts[waste]
+    wanted = _ALL_KINDS if board.backward else accepted | board.within_reach[drawn]
+    candidates, facts, slack = _survey(board, state, wanted)
+
+    may_stay = max(board.target, 0)
+    draw_limit = board.stock_size + min(board.target, 0)
+    slack -= load(board.stock_slack, draw_limit)
+    least_slack = 0 - load(board.excused, may_stay)
+    most_draws = draw_limit if board.cuts_draws else board.stock_size
+    taken_care_of = facts >> UNCOVERING_SHIFT
+    if board.must_play:
+        most_draws = min(most_draws, _first_stop(board, drawn, facts & _ALL_KINDS, accepted))
+        taken_care_of = 0
+
+    count = 0
+    while candidates:
+        chain = lowest_bit(candidates)
+        candidates &= candidates - 1
+        level = level_of(board, state, chain)
+        rank = board.top[level] & 15
+        tableau = (state & TABLEAU_MASK) - board.strides[chain]
+
+        # Twins. A card that uncovers nothing can wait for another exposed card of its rank:
+        # swapping the two in any line is legal, and only uncovers cards sooner. That could forbid
+        # a draw to one who must play, so there it waits only for a card that is just as idle.
+        idle = ~(board.facts[level] >> UNCOVERING_SHIFT) & (board.cuts_twins << rank)
+        useful = (idle & taken_care_of) == 0
+        taken_care_of |= idle
+
+        # Draws. A score below zero allows only so many, under any rules.
+        # Backward, where only beams run, it is the run's last card that needs the stock.
+        draws = as_int(board.next_draw[drawn, waste if board.backward else rank])
+        draws = drawn if (accepted >> rank) & 1 else draws
+        useful &= draws <= most_draws
+        if board.backward and not tableau:  # the rules, and no cut: the last run needs a host too
+            useful &= board.next_draw[draws, rank] != NEVER
+
+        # More draws. An earlier search of this tableau could draw to this card, so it has tried
+        # whatever follows, unless the card is cheaper now.
+        useful &= draws < board.next_draw[drawn_before, rank]
+
+        # Supply. Each card to be played needs a card of its own to go on, so no group of ranks may
+        # lack more of those than the cards allowed to stay can excuse. Having to play adds none.
+        slack_after = slack + load(board.taking, rank) + load(board.stock_slack, draws)
+        useful &= (lanes_below(slack_after, least_slack) & -board.cuts_supply) == 0
+
+        # Walk. With no draws left, a win is one walk that ends at the foot of a chain.
+        if useful & (board.cuts_walk != 0) & (draws == draw_limit) & (may_stay == 0):
+            useful = _can_walk(board, slack_after, facts >> ENDING_SHIFT)
+
+        board.plays[count] = tableau | (rank << WASTE_SHIFT) | draws
+        board.play_burdens[count] = board.card_burden[level, rank]
+        store(board.play_slack, count, slack_after)
+        count += useful
+    return count

@@ -1,0 +1,112 @@
+"""One board, and the two search kernels that can run on it.
+
+Kernels run in slices of nodes, with a heartbeat between, so that Ctrl-C is heard.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from golfsolve.engines.choice import Cuts
+from golfsolve.engines.ranks import Ranks, aligned
+from golfsolve.engines.search.beam import KEPT, OFFER, SLOTS_PER_STATE, beam
+from golfsolve.engines.search.deal import set_deal
+from golfsolve.engines.search.depth_first import EMPTY, SLOTS, double_memo, search
+from golfsolve.engines.search.state import CROWDED, EXHAUSTED, PAUSED, TABLEAU_MASK
+from golfsolve.engines.search.tables import new_board
+from golfsolve.game.solution import NO_FLOOR
+from golfsolve.game.variants import Variant
+
+FIRST_BUCKETS = 1 << 10
+MOST_BUCKETS = 1 << 23  # 512 MB
+SLICE = 1 << 20  # nodes, a fraction of a second
+
+
+class Runner:
+    """`score` is that of the best line found, and `floor` what no line beats: it is proven."""
+
+    def __init__(
+        self, variant: Variant, cuts: Cuts, heartbeat: Callable[[], None], backward: bool = False
+    ) -> None:
+        self._heartbeat = heartbeat
+        self._boards = new_board(variant, cuts, backward)
+        self._pile_height = variant.layout.height
+        self._board = self._boards[0]
+        self._memo = aligned((FIRST_BUCKETS, SLOTS), np.int64)
+        self._refuted = NO_FLOOR  # no state in the memo can reach this score
+        self._last_target = self.floor = 0
+
+    def set_deal(self, ranks: Ranks) -> None:
+        set_deal(self._boards, ranks.tableau.ravel(), ranks.waste, ranks.stock)
+        self.floor = -len(ranks.stock)
+
+    @property
+    def score(self) -> int:
+        return int(self._board["best_score"])
+
+    @property
+    def nodes(self) -> int:
+        return int(self._board["nodes"])
+
+    def best_line(self) -> list[int]:
+        """The piles that it plays from, counted from 1."""
+        board, chains = self._board, self._board["chains"]
+        tableaus = board["best_line"][max(self.score, 0) : board["cards"] + 1] & TABLEAU_MASK
+        strides, floors = board["strides"][:chains], board["floors"]
+        chain = np.searchsorted(strides, np.diff(tableaus))
+        radix = 1 << board["height_bits"] if board["height_bits"] else np.diff(floors)[chain]
+        cells = board["cell"][floors[chain] + tableaus[1:] // strides[chain] % radix]
+        return list((cells[::-1] // self._pile_height + 1).tolist())
+
+    def run_beam(self, width: int, target: int, most_nodes: int) -> None:
+        board, node_limit = self._board, self.nodes + most_nodes
+        layers = np.empty((board["cards"] + 1, width), KEPT)
+        offers = np.empty(width * board["chains"], OFFER)
+        table = np.empty(width * SLOTS_PER_STATE, np.int32)
+        layers[-1, 0] = board["start"], 0
+        board["beam_cards"], board["beam_size"], board["beam_dropped"] = board["cards"], 1, False
+        while True:
+            slice_ends = self._begin_slice(target, node_limit)
+            outcome = beam(self._boards, layers, offers, table, slice_ends)
+            if outcome == EXHAUSTED:
+                self._record_proof(target)
+            if outcome != PAUSED or slice_ends == node_limit:
+                return
+
+    def forget(self) -> None:
+        """The memo's states will mean other cards from now on."""
+        self._refuted = NO_FLOOR
+
+    def start_depth_first(self, target: int) -> None:
+        board = self._board
+        if target > self._refuted:
+            self._memo[:FIRST_BUCKETS] = EMPTY
+            board["buckets"], board["forgotten"] = FIRST_BUCKETS, 0
+        self._refuted, self._last_target = NO_FLOOR, target
+        board["pending"], board["stack"][0] = 1, board["start"]
+        board["stack_cards"][0] = board["cards"]
+
+    def continue_depth_first(self, target: int, most_nodes: int) -> None:
+        assert target <= self._last_target, "the memo holds only for a target that never rises"
+        buckets, self._last_target = int(self._board["buckets"]), target
+        slice_ends = self._begin_slice(target, self.nodes + most_nodes)
+        outcome = search(self._boards, self._memo, slice_ends, buckets < MOST_BUCKETS)
+        if outcome == EXHAUSTED:
+            self._record_proof(target)
+            self._refuted = target
+        elif outcome == CROWDED:
+            if len(self._memo) == buckets:
+                larger = aligned((2 * buckets, SLOTS), np.int64)
+                larger[:buckets] = self._memo
+                self._memo = larger
+            double_memo(self._boards, self._memo)
+
+    def _begin_slice(self, target: int, node_limit: int) -> int:
+        assert target >= -self._board["stock_size"]
+        self._heartbeat()
+        self._board["target"] = target
+        return min(node_limit, self.nodes + SLICE)
+
+    def _record_proof(self, target: int) -> None:
+        """No line that reaches the target beats the best one."""
+        self.floor = max(self.floor, min(self.score, target + 1))

@@ -1,0 +1,111 @@
+"""A game becomes the tables that the search reads.
+
+The supply bound lives here. Each card to be played needs a card of its own to go on: the waste,
+a stock card or another tableau card. So for any *group* of ranks, the cards that accept one of
+them must be at least as many as the tableau cards in the group (Hall's condition). The surplus is
+the group's *slack*. It is a plain sum over cards, so the search adds up 64 groups in one vector.
+Any group gives a sound bound; the ones below are those that can be tight.
+"""
+
+from functools import lru_cache
+from itertools import accumulate
+from operator import mul
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.engines.choice import Cuts
+from golfsolve.engines.ranks import KINDS, RANK_COUNT, accepted_ranks, aligned, bit_set
+from golfsolve.engines.search.state import BOARD, GROUPS, STACK, TABLEAU_SHIFT
+from golfsolve.game.cards import ACE, KING
+from golfsolve.game.layout import TABLEAU_BITS, Layout
+from golfsolve.game.variants import Variant
+
+_FEW_PLACES = 28  # up to here, a bit for each place is quicker than dividing by chains' radices
+
+
+def new_board(variant: Variant, cuts: Cuts, backward: bool) -> NDArray[np.void]:
+    """An array of one BOARD, with its game filled in."""
+    boards = aligned((1,), BOARD)
+    boards.view(np.uint8)[:] = _template(variant).view(np.uint8)
+    for cut in cuts:
+        boards[f"cuts_{cut}"] = True
+    if backward:
+        assert variant.is_reversible
+        # A card taken has still to find its host, and can no longer be one.
+        boards["backward"], boards["cuts_walk"], boards["taking"] = True, False, -boards["supplies"]
+    return boards
+
+
+def _groups(variant: Variant) -> list[list[int]]:
+    """Runs of every other rank, since those compete for the ranks between them.
+
+    A Joker supplies every group and is in none. With at most 7 ranks and 7 more that supply them,
+    four decks and eight Jokers keep a group's slack within a signed byte.
+    """
+    ranks = range(RANK_COUNT)
+    if variant.rule == "C":
+        # Group j of six comes first: its slack counts the crossings from j to j + 1 in a walk.
+        sizes = (6, 1, 2, 3, 4)
+        groups = [[(j + 2 + 2 * i) % RANK_COUNT for i in range(n)] for n in sizes for j in ranks]
+    else:
+        groups = [list(range(low, high + 1, 2)) for low in ranks for high in ranks[low::2]]
+        ends = ([0], [0, 2], [1], [1, 3])
+        groups += [low + [KING - rank for rank in high] for low in ends for high in ends]
+    # Either way that is one more than a vector has lanes. Doing without a group only cuts less.
+    return groups[:-1]
+
+
+def _burden(variant: Variant, beneath: int, rank: int) -> int:
+    """How glad we are to be rid of a card: a guess that orders the search, and cuts nothing."""
+    burden = 14 * beneath - 15 * (beneath == 0)
+    if variant.rule != "C" and rank in (ACE, KING):
+        burden += 44 + 6 * beneath
+    return burden
+
+
+def _numbering(layout: Layout) -> tuple[tuple[tuple[int, ...], ...], int]:
+    """The chains, and the bits for each one's height if all can have as many."""
+    if not layout.is_columns and layout.piles <= _FEW_PLACES:
+        return tuple((place,) for place in range(layout.piles)), 1
+    bits = layout.height.bit_length()
+    return layout.chains, bits * (layout.is_columns and bits * layout.piles < TABLEAU_BITS)
+
+
+def _set_layout(board: Any, variant: Variant) -> None:
+    layout = variant.layout
+    chains, bits = _numbering(layout)
+    radices = [1 << bits if bits else len(chain) + 1 for chain in chains]
+    *strides, states = accumulate(radices, mul, initial=1 << TABLEAU_SHIFT)
+    assert states < 1 << 63
+    assert layout.size * len(chains) < STACK
+    floors = list(accumulate((len(chain) + 1 for chain in chains), initial=0))
+    board["chains"], board["height_bits"] = len(chains), bits
+    board["strides"][: len(chains)], board["floors"][: len(floors)] = strides, floors
+
+    for floor, chain in zip(floors, chains, strict=False):
+        for beneath, cell in enumerate(chain):
+            level, pile = floor + beneath + 1, cell // layout.height
+            board["cell"][level] = cell
+            board["uncovers"][level] = bool(beneath or layout.covered[pile])
+            board["card_burden"][level, :KINDS] = [
+                _burden(variant, beneath, rank) for rank in range(KINDS)
+            ]
+            if not layout.is_columns:
+                board["places"][level] = bit_set(chain[: beneath + 1])
+                board["covered_by"][level] = bit_set(layout.covers[pile])
+
+
+@lru_cache(maxsize=64)
+def _template(variant: Variant) -> NDArray[np.void]:
+    boards = np.zeros(1, BOARD)
+    board = boards[0]
+    board["must_play"], board["accepts"] = variant.must_play, accepted_ranks(variant)
+    for lane, group in zip(range(GROUPS), _groups(variant), strict=True):
+        board["demands"][group, lane] = 1
+        board["supplies"][:, lane] = (board["accepts"] & bit_set(group)) != 0
+    board["taking"] = board["demands"]
+    board["walk_ends"] = board["supplies"][:, :RANK_COUNT] @ (1 << np.arange(RANK_COUNT))
+    _set_layout(board, variant)
+    return boards

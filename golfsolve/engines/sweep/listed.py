@@ -1,0 +1,77 @@
+"""The sweep of any other small layout, down a list of its tableaus.
+
+A spot is a card's cell. One spot more, the last, stands for the first waste card.
+"""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.dealing.sources import Bytes
+from golfsolve.engines.sweep.tables import UNREACHED, after_drawing
+from golfsolve.engines.tableaus import list_tableaus
+from golfsolve.engines.vectors import load, minimum, saturating_add, store
+from golfsolve.game.layout import Layout
+from golfsolve.jit import kernel
+
+Indices = NDArray[np.uint32]
+
+
+class Route(NamedTuple):
+    """The arrivals at one tableau lie side by side. Arrival 0 is the start of the game."""
+
+    removed: Bytes  # by tableau
+    first_arrival: Indices  # by tableau, and one more
+    arrives_by: Bytes  # by arrival: the spot played
+    first_play: Indices  # by tableau, and one more
+    spots: Bytes  # by play
+    arrival_of: Indices  # by play
+
+
+@lru_cache(maxsize=4)
+def plan_route(layout: Layout) -> Route:
+    tableaus = list_tableaus(layout)
+    assert tableaus is not None
+    order = np.argsort(tableaus.leads_to, kind="stable")
+    arrivals = np.concatenate([[0], tableaus.leads_to[order]])
+    return Route(
+        (layout.size - tableaus.cards_left).astype(np.uint8),
+        np.searchsorted(arrivals, np.arange(len(tableaus.first_play))).astype(np.uint32),
+        np.concatenate([[layout.size], tableaus.cells[order]]).astype(np.uint8),
+        tableaus.first_play.astype(np.uint32),
+        tableaus.cells.astype(np.uint8),
+        (np.argsort(order) + 1).astype(np.uint32),
+    )
+
+
+@kernel
+def sweep_list(
+    route: Route,
+    refuses: Bytes,
+    hosts: Bytes,
+    host_counts: Bytes,
+    arrivals: Bytes,
+    fewest_draws: Bytes,
+) -> None:
+    """Fill `fewest_draws`: by cards removed, the fewest that remove them."""
+    for removed in range(len(fewest_draws)):
+        store(fewest_draws, removed, UNREACHED)
+    store(arrivals, 0, 0)
+    for tableau in range(len(route.removed)):
+        first, end = route.first_arrival[tableau], route.first_arrival[tableau + 1]
+        fewest = load(arrivals, first)
+        for arrival in range(first + 1, end):
+            fewest = minimum(fewest, load(arrivals, arrival))
+        removed = route.removed[tableau]
+        store(fewest_draws, removed, minimum(fewest, load(fewest_draws, removed)))
+
+        one_more = saturating_add(fewest, 1)
+        for play in range(route.first_play[tableau], route.first_play[tableau + 1]):
+            spot = route.spots[play]
+            draws = after_drawing(hosts, host_counts, spot, one_more)
+            for arrival in range(first, end):
+                refusal = load(refuses, (route.arrives_by[arrival], spot))
+                draws = minimum(draws, load(arrivals, arrival) | refusal)
+            store(arrivals, route.arrival_of[play], draws)

@@ -1,0 +1,80 @@
+"""Opening deals go through the sweep that suits their layout, a vector full at a time."""
+
+from collections.abc import Callable
+
+import numpy as np
+from numba.core.codegen import get_host_cpu_features
+
+from golfsolve.dealing.sources import Bytes, Integers
+from golfsolve.engines.choice import fits_odometer, sweep_lacks
+from golfsolve.engines.ranks import NO_CARD, VECTOR_BYTES, Deals, accepted_ranks, aligned
+from golfsolve.engines.sweep.listed import plan_route, sweep_list
+from golfsolve.engines.sweep.odometer import new_workspace, sweep_columns
+from golfsolve.engines.sweep.tables import UNREACHED, set_deals
+from golfsolve.game.variants import Variant
+
+# Two of the odometer's rows must fit the registers. Without AVX-512, 64 lanes spill and run slower.
+ODOMETER_LANES = VECTOR_BYTES if "+avx512bw" in get_host_cpu_features() else VECTOR_BYTES // 2
+
+
+def _most_hosts(variant: Variant) -> int:
+    return 8 * variant.decks + variant.jokers
+
+
+class _Odometer:
+    def __init__(self, variant: Variant, lanes: int) -> None:
+        layout, self.lanes = variant.layout, lanes
+        self._workspace = new_workspace(layout, _most_hosts(variant), lanes)
+        self._work = work = self._workspace[0]
+        spots = len(work["hosts"])
+        self.tables = work["refuses"].reshape(spots, spots, -1), work["hosts"], work["host_counts"]
+        # By spot, where its last and its next card are among the cells, the waste and no card.
+        from_top = np.arange(layout.size).reshape(layout.piles, -1)[:, ::-1]
+        self.lasts = np.pad(from_top, ((0, 0), (1, 0)), constant_values=layout.size).ravel()
+        self.nexts = np.pad(from_top, ((0, 0), (0, 1)), constant_values=layout.size + 1).ravel()
+
+    def run(self) -> Bytes:
+        work = self._work
+        work["column_0_refuses"] = self.tables[0][: len(work["fewest"])].swapaxes(0, 1)
+        sweep_columns(self._workspace)
+        return np.asarray(work["fewest_draws"])
+
+
+class _List:
+    lanes = VECTOR_BYTES
+
+    def __init__(self, variant: Variant) -> None:
+        size, self._route = variant.tableau_size, plan_route(variant.layout)
+        self.lasts, self.nexts = np.arange(size + 1), np.arange(size)
+        self.tables = (
+            aligned((size + 1, size, self.lanes), np.uint8),
+            aligned((size, _most_hosts(variant), self.lanes), np.uint8),
+            np.empty(size, np.uint8),
+        )
+        self._arrivals = aligned((len(self._route.arrives_by), self.lanes), np.uint8)
+        self._fewest_draws: Bytes = aligned((size + 1, self.lanes), np.uint8)
+
+    def run(self) -> Bytes:
+        sweep_list(self._route, *self.tables, self._arrivals, self._fewest_draws)
+        return self._fewest_draws
+
+
+def best_scores(
+    deals: Deals, variant: Variant, heartbeat: Callable[[], None], lanes: int = ODOMETER_LANES
+) -> Integers:
+    """The proven best score of each deal."""
+    assert not sweep_lacks(variant)
+    sweep = _Odometer(variant, lanes) if fits_odometer(variant.layout) else _List(variant)
+    size, accepts = variant.tableau_size, accepted_ranks(variant)
+    nothing = np.full(len(deals), NO_CARD, np.uint8)
+    cards = np.vstack([deals.tableaus.reshape(-1, size).T, deals.wastes, nothing])
+    draws = np.empty((size + 1, len(deals)), np.int64)  # the fewest, by cards removed
+    for first in range(0, len(deals), sweep.lanes):
+        heartbeat()
+        some = slice(first, first + sweep.lanes)
+        lasts, nexts = (cards[spots, some].copy() for spots in (sweep.lasts, sweep.nexts))
+        set_deals(lasts, nexts, deals.stocks[some], accepts, *sweep.tables)
+        draws[:, some] = sweep.run()[:, : len(deals) - first]
+    cards_left = np.argmax(draws[::-1] != UNREACHED, axis=0)
+    scores: Integers = np.where(cards_left, cards_left, draws[size] - variant.stock_size)
+    return scores

@@ -1,0 +1,1 @@
+"""The games in plain Python: frozen values that own all the rules."""

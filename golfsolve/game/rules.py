@@ -1,0 +1,61 @@
+"""What goes on what, and what a player is after."""
+
+from typing import Literal, NamedTuple, TypeAlias, TypeVar
+
+from golfsolve.errors import InputError, quoted
+from golfsolve.game.cards import KING, WILD
+
+T = TypeVar("T", bound=str)
+
+Rule: TypeAlias = Literal["A", "B", "C"]
+RULES: dict[Rule, str] = {
+    "A": "nothing plays on a King",
+    "B": "a Queen plays on a King",
+    "C": "Kings and Aces also meet",
+}
+
+Goal: TypeAlias = Literal["score", "win"]
+GOALS: tuple[Goal, ...] = ("score", "win")
+
+Player: TypeAlias = Literal["random", "greedy", "expert"]
+PLAYERS: tuple[Player, ...] = ("random", "greedy", "expert")
+
+HOLES, PAR = 9, 5  # a round, and par for one hole
+
+
+class Scoring(NamedTuple):
+    """Points in TriPeaks. A draw ends a run."""
+
+    first_card: int
+    step: int  # each card of a run earns this much more than the one before
+    draw: int
+    peaks: tuple[int, int, int]  # for the first, second and third cleared
+
+
+SCORINGS = {
+    "collection": Scoring(100, 200, 0, (500, 1000, 5000)),
+    "classic": Scoring(1, 1, -5, (15, 15, 30)),
+}
+
+
+def accepts(rule: Rule, waste: int, rank: int) -> bool:
+    """Whether a card of `rank` may go on a waste card of rank `waste`."""
+    if WILD in (waste, rank):
+        return True
+    if rule == "A" and waste == KING:
+        return False
+    gap = abs(waste - rank)
+    return gap == 1 or (rule == "C" and gap == KING)
+
+
+def one_of(choices: tuple[T, ...], name: object, what: str) -> T:
+    """The choice with this name, in any letter case."""
+    for choice in choices:
+        if isinstance(name, str) and choice.lower() == name.lower():
+            return choice
+    listed = f"{', '.join(choices[:-1])} or {choices[-1]}"
+    raise InputError(f"unknown {what} {quoted(name)}: choose {listed}")
+
+
+def find_goal(name: object) -> Goal:
+    return one_of(GOALS, name, "goal")

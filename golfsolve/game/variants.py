@@ -1,0 +1,139 @@
+"""A game is a checked value: a rule, a deck, a layout and a stock. Here too are the named ones."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Literal
+
+from golfsolve.errors import InputError, counted
+from golfsolve.game import rules
+from golfsolve.game.cards import DECK, JOKER, WILD, Card
+from golfsolve.game.layout import GOLF, PEAKS, PYRAMID, Layout
+from golfsolve.game.rules import RULES, Goal, Rule
+
+MOST_DECKS, MOST_JOKERS = 4, 8
+DEFAULT_BUDGET = 200_000_000
+SMALL_LAYOUT = 1 << 21  # numbers for its tableaus: up to here, the best score is quickly proven
+
+
+@dataclass(frozen=True, repr=False)
+class Variant:
+    """`name` spells the whole game, so two games never share one."""
+
+    name: str
+    title: str = field(compare=False)
+    rule: Rule
+    layout: Layout = field(hash=False)
+    decks: int = 1
+    jokers: int = 0
+    stock: int | None = None  # None for the rest of the deck
+    must_play: bool = False
+    face_down: bool = False
+    first_waste: Literal["dealt", "AS", "any"] = "dealt"
+    aliases: tuple[str, ...] = field(default=(), compare=False)
+
+    def __post_init__(self) -> None:
+        if self.rule not in RULES:
+            raise InputError("the rule is A, B or C")
+        if not 1 <= self.decks <= MOST_DECKS:
+            raise InputError(f"a game has 1 to {MOST_DECKS} decks, not {self.decks}")
+        if not 0 <= self.jokers <= MOST_JOKERS:
+            raise InputError(f"a game has 0 to {MOST_JOKERS} Jokers, not {self.jokers}")
+        if self.stock is not None and self.stock < 0:
+            raise InputError(f"a stock cannot have {self.stock} cards")
+        if (needed := self.cards_laid + (self.stock or 0)) > len(self.deck):
+            found = f"it deals {counted(needed, 'card')} from a deck of {len(self.deck)}"
+            raise InputError(f"too few cards: {found}")
+
+    def __repr__(self) -> str:
+        return f"<Variant {self.name}>"
+
+    @cached_property
+    def deck(self) -> tuple[Card, ...]:
+        return DECK * self.decks + (JOKER,) * self.jokers
+
+    def copies(self, rank: int) -> int:
+        return self.jokers if rank == WILD else 4 * self.decks
+
+    @property
+    def tableau_size(self) -> int:
+        return self.layout.size
+
+    @property
+    def cards_laid(self) -> int:
+        """The tableau and the first waste card."""
+        return self.tableau_size + (self.first_waste != "any")
+
+    @property
+    def stock_size(self) -> int:
+        return len(self.deck) - self.cards_laid if self.stock is None else self.stock
+
+    @property
+    def out_of_play(self) -> int:
+        """Cards that are never dealt, and that nobody sees."""
+        return len(self.deck) - self.cards_laid - self.stock_size
+
+    @cached_property
+    def face_up(self) -> frozenset[int]:
+        """Of an opening's tableau, pile by pile, and its waste card: those that a player sees."""
+        layout, cards = self.layout, frozenset(range(self.cards_laid))
+        tops = {(pile + 1) * layout.height - 1 for pile, by in enumerate(layout.covers) if not by}
+        return cards & {*tops, layout.size} if self.face_down else cards
+
+    @property
+    def is_small(self) -> bool:
+        return self.layout.numbering <= SMALL_LAYOUT
+
+    @property
+    def default_goal(self) -> Goal:
+        return "score" if self.is_small else "win"
+
+    @property
+    def default_budget(self) -> int | None:
+        return None if self.is_small else DEFAULT_BUDGET
+
+    def accepts(self, waste: int, rank: int) -> bool:
+        return rules.accepts(self.rule, waste, rank)
+
+    # What engines and cuts may rely on.
+
+    @property
+    def fewer_draws_dominate(self) -> bool:
+        """A player who is free to draw can always catch up with one who has drawn more."""
+        return not self.must_play
+
+    @property
+    def ranks_form_a_circle(self) -> bool:
+        """Each rank meets its two neighbours, and nothing else."""
+        return self.rule == "C" and not self.jokers
+
+    @property
+    def is_reversible(self) -> bool:
+        """A win read from its end obeys the same rules, on columns turned upside down."""
+        return self.rule != "A" and self.layout.is_columns and not self.must_play
+
+
+_GREENS = Layout.columns(12, 12)
+VARIANTS = (
+    Variant("A", "Golf-A", "A", GOLF, aliases=("golf-a", "dead-king", "dead-king-golf")),
+    Variant("B", "Golf-B", "B", GOLF, aliases=("golf-b",)),
+    Variant("C", "Golf-C", "C", GOLF, aliases=("golf-c", "putt-putt", "around-the-corner")),
+    Variant("double-golf", "Double Golf", "B", Layout.columns(9, 7), decks=2),
+    Variant("double-putt", "Double Putt", "C", Layout.columns(9, 7), decks=2),
+    Variant("panther-creek", "Panther Creek", "B", _GREENS, decks=4),
+    Variant("lincoln-greens", "Lincoln Greens", "C", _GREENS, decks=4),
+    Variant("black-hole", "Black Hole", "C", Layout.columns(17, 3), stock=0, first_waste="AS"),
+    Variant("all-in-a-row", "All in a Row", "C", Layout.columns(13, 4), stock=0, first_waste="any"),
+    Variant(
+        "tripeaks", "TriPeaks", "C", PEAKS, face_down=True, aliases=("tri-peaks", "three-peaks")
+    ),
+    Variant("thieves", "Thieves", "B", GOLF, jokers=2),
+    Variant("escalator", "Escalator", "C", PYRAMID),
+    Variant("elevator", "Elevator", "C", PYRAMID, face_down=True),
+)
+CLASSIC = VARIANTS[:3]
+
+
+def table_order(variant: Variant) -> tuple[int, str]:
+    """A key that sorts named games as above, each followed by its changed forms; then the rest."""
+    names, base = [each.name for each in VARIANTS], variant.name.partition("+")[0]
+    return names.index(base) if base in names else len(names), variant.name

@@ -1,0 +1,1 @@
+"""Boards, decks, moves and games, from text and back."""

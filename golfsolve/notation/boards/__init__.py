@@ -1,0 +1,75 @@
+"""Text becomes a position, and back.
+
+`lines` splits text into tokens, `readings` lists the drafts that they allow, and `positions` tests
+each against the game. JSON allows just one draft.
+"""
+
+from contextlib import suppress
+
+from golfsolve.errors import InputError, LineError
+from golfsolve.game.position import Position, VariantName
+from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.notation.boards.from_json import draft_from_json
+from golfsolve.notation.boards.lines import split_board
+from golfsolve.notation.boards.positions import to_position
+from golfsolve.notation.boards.readings import readings
+from golfsolve.notation.boards.write import board_json, board_text, move_json
+from golfsolve.notation.decks import Order, read_order
+from golfsolve.notation.games import find_variant
+from golfsolve.notation.text import decode, looks_like_json, read_json
+
+__all__ = ["board_json", "board_text", "move_json", "read_board"]
+
+
+def read_board(
+    content: str | bytes,
+    variant: VariantName,
+    *,
+    hidden_stock: bool = False,
+    rows: bool = False,
+    order: str | Order | None = None,
+) -> tuple[Position, list[str]]:
+    """The position, and notices of anything that its owner should look over."""
+    game, text = find_variant(variant), decode(content)
+    options = hidden_stock, rows, None if order is None else read_order(order)
+    try:
+        return _read(text, game, *options)
+    except InputError as error:
+        fitting = []
+        for other in VARIANTS:
+            if (other.layout, other.deck) != (game.layout, game.deck):
+                with suppress(InputError):
+                    _read(text, other, *options)
+                    fitting.append(other.name)
+        if not fitting:
+            raise
+        cause, line = getattr(error, "cause", error), getattr(error, "line", None)
+        raise LineError(f"{cause}. It would fit -v {' or '.join(fitting)}", line) from None
+
+
+def _read(
+    text: str, variant: Variant, hidden: bool, rows: bool, order: Order | None
+) -> tuple[Position, list[str]]:
+    if looks_like_json(text):
+        value = read_json(text, variant.name)
+        if not (isinstance(value, list) and value and all(isinstance(v, str) for v in value)):
+            draft = draft_from_json(value, variant)
+            return to_position(draft, variant, hidden), draft.notices
+        text = " ".join(value)
+
+    first_error = None
+    for alike in readings(split_board(text, variant), variant, rows, order):
+        fitting: dict[Position, list[str]] = {}
+        for make_draft in alike:
+            try:
+                draft = make_draft()
+                fitting.setdefault(to_position(draft, variant, hidden), draft.notices)
+            except InputError as error:
+                first_error = first_error or error
+        if len(fitting) > 1:
+            advice = "put each pile on one line, and write '-' for an empty column"
+            raise InputError(f"it can be read as {len(fitting)} different boards: {advice}")
+        if fitting:
+            return fitting.popitem()
+    assert first_error
+    raise first_error

@@ -1,0 +1,55 @@
+"""Our own `position` object, alone or inside a result, and Solvitaire's deals."""
+
+from typing import Any
+
+from golfsolve.errors import InputError
+from golfsolve.game.variants import Variant
+from golfsolve.notation.boards.draft import ACCEPTED, Draft, places_in, without_gaps
+from golfsolve.notation.words import GAP, Entry, not_a_card, read_cards
+
+
+def draft_from_json(value: Any, variant: Variant) -> Draft:
+    if isinstance(value, dict) and isinstance(value.get("position"), dict):
+        value = value["position"]
+    fields = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
+    tableau_keys = ["columns", "tableau piles"] if variant.layout.is_columns else ["rows"]
+    key = _only_key(fields, tableau_keys)
+    if key is None or not isinstance(fields[key], list):
+        wanted = " or ".join(f'"{name}"' for name in tableau_keys)
+        needs = f"it needs a list of {wanted} ({ACCEPTED})"
+        raise InputError(f"its JSON is not a board of {variant.title}: {needs}")
+    piles = [_entries(pile, key) for pile in fields[key]]
+    draft = Draft(
+        places_in(piles, variant) if key == "rows" else [without_gaps(pile) for pile in piles]
+    )
+
+    if waste_key := _only_key(fields, ["waste", "hole", "foundations", "foundation"]):
+        draft.waste = without_gaps(_entries(fields[waste_key], waste_key))
+    if fields.get("stock") is not None:
+        draft.stock = without_gaps(_entries(fields["stock"], "stock"))
+        if key == "tableau piles":  # Solvitaire draws from the end
+            draft.stock.reverse()
+    if fields.get("unseen") is not None:
+        draft.unseen = without_gaps(_entries(fields["unseen"], "unseen"))
+    return draft
+
+
+def _only_key(fields: dict[str, Any], names: list[str]) -> str | None:
+    found = [name for name in names if fields.get(name, []) != []] or [
+        name for name in names if name in fields
+    ]
+    if len(found) > 1:
+        raise InputError(f'its JSON has both "{found[0]}" and "{found[1]}": keep one')
+    return found[0] if found else None
+
+
+def _entries(pile: Any, key: str) -> list[Entry]:
+    entries = []
+    for item in pile if isinstance(pile, list) else [pile]:
+        if isinstance(item, bool) or not isinstance(item, str | int | None):
+            raise InputError(f'its JSON has something other than cards in "{key}"')
+        word = GAP if item in (None, "") else str(item).strip()
+        if len(cards := read_cards(word)) != 1:
+            raise not_a_card(word, None)
+        entries.append(Entry(cards[0], None, word.startswith("<")))
+    return entries

@@ -1,0 +1,179 @@
+"""Board text as lines of tokens. Nothing here decides what is a row, a column or a wrapped pile."""
+
+import re
+from dataclasses import dataclass, field
+
+from golfsolve.errors import InputError, quoted
+from golfsolve.game.cards import UNSEEN, has_suit
+from golfsolve.game.variants import Variant
+from golfsolve.notation.boards.draft import ACCEPTED
+from golfsolve.notation.pasted import pasted_board
+from golfsolve.notation.text import typed_lines
+from golfsolve.notation.words import (
+    GAP,
+    SPELLING,
+    Entry,
+    join_cards,
+    not_a_card,
+    read_card,
+    read_cards,
+)
+
+_PILES = {
+    "stock": "talon|stock|deck|draw",
+    "waste": "foundations?|waste|discards?|hole",
+    "unseen": "unseen",
+    "tableau": "tableau|columns|rows|board|peaks",
+}
+_NAMES = "|".join(f"(?P<{pile}>{names})" for pile, names in _PILES.items())
+_LABEL = re.compile(
+    rf"[\s,;|*#]*(?:{_NAMES})(?: ?pile| cards?)?\b\**\s*"
+    r"(?:\((?P<count>[0-9]{1,3})(?: cards?)?\)\s*)?(?P<colon>[:=]\*{0,2})?",
+    re.IGNORECASE,
+)
+_NEXT_LABEL = re.compile(rf"(?<=[\s,;|])(?=(?:{'|'.join(_PILES.values())})(?: pile)?:)", re.I)
+_PILE_WORD = r"(?:column|col\.?|pile|stack|row|[ct](?=[0-9]))"
+_NUMBER = re.compile(rf"[\s|]*({_PILE_WORD})?\s*([0-9]{{1,2}})(\s*[:)]|\.|(?=[\s,;|]|$))", re.I)
+_COUNT = re.compile(r"\s*\(?([0-9]{1,3}) cards?(?: left)?\)?(, next first|, face down)?:?", re.I)
+_REMARK = re.compile(r"(?<=empty): any card starts|  +places [0-9]+-[0-9]+\s*$")
+_RULE = re.compile(r"\s*(```\w*|[-=_*~\u2500]{3,}|\|?( *:?-{3,}:? *\|)+( *:?-{3,}:?)?)\s*")
+_WORD = re.compile(r"[,;\t|]|[^\s,;|]+")
+_LIST = re.compile(r"\[([^\[\]]*)\](?=,?\s*$)")  # as a program prints one
+
+
+@dataclass(frozen=True)
+class Word:
+    text: str
+    start: int  # along the line
+    cell: int  # as a spreadsheet counts
+
+
+@dataclass
+class Line:
+    number: int
+    text: str
+    words: list[Word]
+    pile: str | None = None  # that its label names
+    count: int | None = None  # of the pile's cards, if it says
+    is_rule: bool = False  # dashes: an underlining, or else empty columns
+
+    @property
+    def cells(self) -> int:
+        return len(re.findall("[,;\t|]", self.text)) + 1
+
+
+@dataclass
+class Page:
+    lines: list[Line]  # a blank one has no words
+    jokers: bool
+    titles: list[int] = field(default_factory=list)
+    notices: list[str] = field(default_factory=list)
+    stock_is_shuffled: bool = False
+    has_suits: bool = False
+
+    def read(self, word: Word, line: Line) -> list[Entry]:
+        """Among suited cards, `27` or `KQ` is a slip, not two ranks run together."""
+        cards = read_cards(word.text, self.jokers)
+        if not cards or (len(cards) > 1 and self.has_suits and min(map(len, cards)) == 1):
+            raise not_a_card(word.text, line.number)
+        return [Entry(card, line.number, word.text.startswith("<")) for card in cards]
+
+    def entries(self, *lines: Line) -> list[Entry]:
+        return [entry for line in lines for word in line.words for entry in self.read(word, line)]
+
+
+def split_board(text: str, variant: Variant) -> Page:
+    typed = list(typed_lines(text))
+    page, begun = Page([], bool(variant.jokers)), False
+    for number, content in pasted_board(typed, variant) or typed:
+        content = join_cards(_LIST.sub(r" \1", _REMARK.sub("", content)))
+        for part in _NEXT_LABEL.split(content):
+            line = _split_line(number, part, page)
+            if line and not begun and not line.pile and _is_title(line):
+                page.titles.append(number)
+                page.notices.append(f"line {number}, {quoted(part.strip())}, is read as a title")
+            elif line and (line.words or line.pile or not content.strip(" \t,;|")):
+                begun |= bool(line.words) and not line.pile and not line.is_rule
+                page.lines.append(line)
+    cards = [c for line in page.lines for word in line.words for c in read_cards(word.text)]
+    page.has_suits = 2 * sum(map(has_suit, cards)) > sum(c not in (GAP, UNSEEN) for c in cards)
+    if not any(line.words for line in page.lines):
+        if not any(content for _, content in typed):
+            raise InputError("there are no cards in it")
+        raise InputError(f"found no board: {ACCEPTED}; {SPELLING}")
+    return page
+
+
+def _split_line(number: int, text: str, page: Page) -> Line | None:
+    """None for a line that is wholly dealt with."""
+    if _RULE.fullmatch(text):
+        return Line(number, text, _words(text), is_rule=True) if "-" in text else None
+    line, label = Line(number, text, []), _LABEL.match(text)
+    if label and (label["colon"] or not _is_prose(_words(text[label.end() :]))):
+        line.pile = next(pile for pile in _PILES if label[pile])
+        line.count = int(label["count"]) if label["count"] else None
+        text = _blank_out(text, label.end())
+    last_pile = line if line.pile else next((e for e in page.lines[::-1] if e.pile), None)
+    if last_pile and (count := _COUNT.match(text)):
+        last_pile.count = int(count[1])
+        page.stock_is_shuffled |= count[2] == ", face down"
+        text = _blank_out(text, count.end())
+    line.words = _words(text)
+    if line.pile == "tableau":
+        line.pile = None
+    return line
+
+
+def _blank_out(text: str, end: int) -> str:
+    return re.sub("[^,;\t|]", " ", text[:end]) + text[end:]
+
+
+def _words(text: str) -> list[Word]:
+    words, cell = [], 0
+    for found in _WORD.finditer(text):
+        if found[0] in ",;\t|":
+            cell += 1
+        else:
+            words.append(Word(found[0], found.start(), cell))
+    return words
+
+
+def _is_title(line: Line) -> bool:
+    named = (number := _NUMBER.match(line.text)) and number[1]
+    return not named and not line.is_rule and _is_prose(line.words)
+
+
+def _is_prose(words: list[Word]) -> bool:
+    """`Game 7` is. A column with a slip in it is not, and gets its own error."""
+    texts = [word.text for word in words]
+    cards = [card for text in texts if (card := read_card(text))]
+    others = [text for text in texts if not read_cards(text.strip(":"))]
+    if len(cards) == len(texts) - 1 > 0 and texts[0].endswith(":") and all(map(has_suit, cards)):
+        return False  # a pile under a label that we do not know
+    if any(re.search(r"[^\W\d]{3}", text) for text in others):
+        return len(cards) <= len(texts) / 2 + 1 and sum(map(has_suit, cards)) < len(texts) / 2
+    return bool(texts) and all(len(text) > 3 and text in others for text in texts)
+
+
+def header_numbers(line: Line) -> list[tuple[int, Word]] | None:
+    """The numbers of a line like `1 2 3` or `Col 1, Col 2`, each with the word where it starts."""
+    numbers, start = [], None
+    for word in line.words:
+        if re.fullmatch(_PILE_WORD, word.text, re.IGNORECASE) and not start:
+            start = word
+        elif number := _NUMBER.fullmatch(word.text):
+            numbers.append((int(number[2]), start or word))
+            start = None
+        else:
+            return None
+    return None if start else numbers
+
+
+def own_number(line: Line) -> tuple[int, str, Line] | None:
+    """For a line like `Col 3: ...`: the 3, the words that mark it as a label, and the rest."""
+    if not (number := _NUMBER.match(line.text)):
+        return None
+    rest = line.text[number.end() :]
+    rest = rest[1:] if rest[:1] in (",", ";", "\t") else rest
+    marks = f"{number[1] or ''}{number[3]}".lower()
+    return int(number[2]), marks, Line(line.number, rest, _words(rest))

@@ -1,0 +1,46 @@
+"""A position as board text, and as JSON."""
+
+from typing import Any
+
+from golfsolve.game.cards import UNSEEN, Card
+from golfsolve.game.position import Move, Position
+
+
+def place_rows(position: Position) -> list[list[Card | None]]:
+    return position.variant.layout.in_rows([pile[0] if pile else None for pile in position.columns])
+
+
+def _stock(position: Position) -> tuple[Card, ...]:
+    """A view's stock is sorted, and must not be taken for its order."""
+    return (UNSEEN,) * len(position.stock) if position.stock_hidden else position.stock
+
+
+def stock_words(stock: tuple[Card, ...]) -> list[str]:
+    """A lone 7 would be read as a count."""
+    return [f"{stock[0]}?"] if len(stock) == 1 and stock[0].isdigit() else list(stock)
+
+
+def board_text(position: Position) -> str:
+    """The format of black-hole-solver and pysol-cards."""
+    stock = " ".join(stock_words(_stock(position)))
+    lines = [f"Talon: {stock or '-'}"] if position.variant.stock_size else []
+    lines.append(f"Foundations: {position.waste or '-'}")
+    if position.variant.layout.is_columns:
+        lines += [" ".join(column) or "-" for column in position.columns]
+    else:
+        lines += [" ".join(card or "-" for card in row) for row in place_rows(position)]
+    if position.stock_hidden and position.pool:
+        lines.append(f"Unseen: {' '.join(position.pool)}")
+    return "\n".join(lines) + "\n"
+
+
+def board_json(position: Position) -> dict[str, Any]:
+    fields: dict[str, Any] = {"columns": position.columns}
+    if not position.variant.layout.is_columns:
+        fields = {"rows": place_rows(position)}
+    fields |= {"waste": position.waste, "stock": _stock(position)}
+    return fields | {"unseen": position.pool} if position.stock_hidden else fields
+
+
+def move_json(move: Move) -> dict[str, Any]:
+    return {"from": move.source, "card": move.card}

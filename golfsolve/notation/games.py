@@ -1,0 +1,157 @@
+"""A game's name: a base and its changes, as in `B+6x6+must-play`.
+
+The base is a named game, a game file, or what a game file is spelled as: `twin-peaks@LAYOUT`. That
+LAYOUT is `6x5`; or `p` and a picture's lines as hexadecimal bit sets; or `c` and each place's
+covers. So a name in a CSV or in JSON is the whole game, and needs no other file.
+"""
+
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import lru_cache
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+from golfsolve.errors import InputError, in_file, quoted
+from golfsolve.game.layout import Layout
+from golfsolve.game.position import VariantName
+from golfsolve.game.rules import RULES, one_of
+from golfsolve.game.variants import VARIANTS, Variant, table_order
+from golfsolve.notation.game_files import NAME, read_columns, read_game_file
+
+_BY_NAME = {
+    name.lower(): variant for variant in VARIANTS for name in (variant.name, *variant.aliases)
+}
+_AMBIGUOUS = {
+    "golf": "A in the classic game and Aisleriot, but B in Politaire, PySolFC and KPat",
+    "relaxed": "B in some rule books, but C in PySolFC",
+}
+_FILE = re.compile(r"(.*\.toml)(\+[^/\\]*)?", re.IGNORECASE | re.DOTALL)
+_COUNT = re.compile(r"(decks|jokers|stock)=(-?[0-9]{1,9})")
+_FLAGS = {
+    "must-play": ("must_play", True),
+    "face-down": ("face_down", True),
+    "face-up": ("face_down", False),
+}
+_CHANGES = "6x5, rule=, decks=, jokers=, stock=, must-play, face-down or face-up"
+LONGEST_NAME = 8192
+
+
+def find_variant(name: VariantName) -> Variant:
+    """The game that a name, in any letter case, or the path of a game file stands for."""
+    if isinstance(name, Variant):
+        return name
+    text = fspath(name) if isinstance(name, PathLike) else str(name)
+    if not (file := _FILE.fullmatch(text.strip())):
+        return named_variant(text)
+    with in_file(file[1]):
+        base, settings = read_game_file(Path(file[1]))
+        return _make(base, settings | _read_changes(_plain(file[2] or "").split("+")[1:]))
+
+
+@lru_cache(maxsize=1024)
+def named_variant(name: str) -> Variant:
+    """Like `find_variant`, for a name that a file gave us: it opens no other file."""
+    if len(name) > LONGEST_NAME:
+        raise InputError(f"unknown variant {quoted(name)}: no name is that long")
+    base, *changes = _plain(name).split("+")
+    own_name, at, layout = base.partition("@")
+    if at and NAME.fullmatch(own_name):
+        return _make(own_name, {"layout": _read_layout(layout)} | _read_changes(changes))
+    if base in _BY_NAME:
+        return _change(_BY_NAME[base], _read_changes(changes))
+    if meanings := _AMBIGUOUS.get(base.removesuffix("-golf")):
+        rules = ", ".join(f"{rule} ({meaning})" for rule, meaning in RULES.items())
+        raise InputError(f"variant {quoted(name)} is ambiguous: it is {meanings}. Choose {rules}")
+    choices = ", ".join(variant.name for variant in VARIANTS)
+    raise InputError(f"unknown variant {quoted(name)}: choose from {choices}, or a .toml game file")
+
+
+def find_variants(lists: Iterable[str]) -> tuple[Variant, ...]:
+    """The games in some comma lists, each once, in the order of the table."""
+    names = (name for each in lists for name in ([each] if _is_file(each) else each.split(",")))
+    return tuple(sorted(set(map(find_variant, names)), key=table_order))
+
+
+def _is_file(text: str) -> bool:
+    file = _FILE.fullmatch(text)
+    return file is not None and os.path.isfile(file[1])  # noqa: PTH113 - it never raises
+
+
+def _plain(name: str) -> str:
+    tight = re.sub(r"\s*([+=])\s*", r"\1", name.strip().lower())
+    return re.sub(r"[\s_]+", "-", tight)
+
+
+def _read_changes(changes: Iterable[str]) -> dict[str, Any]:
+    settings: dict[str, Any] = {}
+    for change in changes:
+        value: Any
+        if change in _FLAGS:
+            key, value = _FLAGS[change]
+        elif count := _COUNT.fullmatch(change):
+            key, value = count[1], int(count[2])
+        elif change.startswith("rule="):
+            key, value = "rule", one_of(tuple(RULES), change.removeprefix("rule="), "rule")
+        elif columns := read_columns(change):
+            key, value = "layout", columns
+        else:
+            raise InputError(f"unknown change {quoted(change)}: choose from {_CHANGES}")
+        if settings.setdefault(key, value) != value:
+            raise InputError(f"the change {quoted(change)} contradicts an earlier one")
+    return settings
+
+
+def _change(base: Variant, settings: dict[str, Any]) -> Variant:
+    game = replace(base, **settings, aliases=())
+    if replace(game, stock=base.stock).stock_size == game.stock_size:
+        game = replace(game, stock=base.stock)
+    changes = [_spell_layout(game.layout)] * (game.layout != base.layout)
+    changes += [
+        f"{key}={getattr(game, key)}"
+        for key in ("rule", "decks", "jokers", "stock")
+        if getattr(game, key) != getattr(base, key)
+    ]
+    changes += [
+        flag
+        for flag, (key, value) in _FLAGS.items()
+        if getattr(game, key) == value != getattr(base, key)
+    ]
+    spelled = "".join(f"+{change}" for change in changes)
+    return replace(game, name=base.name + spelled, title=base.title + spelled) if changes else base
+
+
+def _make(name: str, settings: dict[str, Any]) -> Variant:
+    """A game of the user's own."""
+    if "rule" not in settings:
+        raise InputError(f"the game {name} needs a rule: A, B or C")
+    game = Variant(name, name, **settings)
+    if game.stock is not None and not game.out_of_play:
+        game = replace(game, stock=None)
+    words = [f"{name}@{_spell_layout(game.layout)}", f"rule={game.rule}"]
+    plain = {"decks": 1, "jokers": 0, "stock": None}
+    words += [f"{k}={getattr(game, k)}" for k, usual in plain.items() if getattr(game, k) != usual]
+    words += ["must-play"] * game.must_play + ["face-down"] * game.face_down
+    return replace(game, name="+".join(words))
+
+
+def _spell_layout(layout: Layout) -> str:
+    if layout.is_columns:
+        return f"{layout.piles}x{layout.height}"
+    if layout.picture:
+        return "p" + ".".join(f"{sum(1 << x for x in line):x}" for line in layout.picture)
+    return "c" + ".".join("-".join(str(cover + 1) for cover in own) for own in layout.covers)
+
+
+def _read_layout(code: str) -> Layout:
+    parts = code[1:].split(".")
+    if re.fullmatch(r"p[0-9a-f]{1,32}(\.[0-9a-f]{1,32})*", code):
+        lines = [int(part, 16) for part in parts]
+        return Layout.pictured([[x for x in range(n.bit_length()) if n >> x & 1] for n in lines])
+    if code[:1] == "c" and all(re.fullmatch(r"([0-9]{1,2}(-[0-9]{1,2})*)?", p) for p in parts):
+        return Layout.graph([[int(n) - 1 for n in part.split("-") if n] for part in parts])
+    if columns := read_columns(code):
+        return columns
+    raise InputError(f"{quoted(code)} is not a layout")

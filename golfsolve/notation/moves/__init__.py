@@ -1,0 +1,88 @@
+"""A game as a person jotted it down.
+
+`tokens` splits the text, `readings` lists what it may mean, and `replay` tests each by the rules.
+"""
+
+import re
+from collections.abc import Iterable
+
+from golfsolve.errors import LineError
+from golfsolve.game.position import Position
+from golfsolve.notation.moves.formats import from_black_hole_solver, from_json_item, json_items
+from golfsolve.notation.moves.readings import Reading, has_lettered_ranks, readings
+from golfsolve.notation.moves.replay import Replay, replay
+from golfsolve.notation.moves.tokens import MOST_MOVES, split_moves
+from golfsolve.notation.pasted import pasted_moves
+from golfsolve.notation.text import decode, looks_like_json, read_json, typed_lines
+
+__all__ = ["Replay", "read_moves"]
+
+_HASHED_NUMBER = re.compile(r"(?<!\S)#(?=[0-9]{1,2}\b)")
+
+
+def read_moves(
+    content: str | bytes, start: Position, *, at_the_table: bool = False
+) -> tuple[Replay, list[str]]:
+    """The game, and notices of anything that its owner should look over.
+
+    If no reading is legal, it is the one that gets furthest, with its fault. `at_the_table`
+    makes no guess, and lets the last move leave unnamed what it turns up.
+    """
+    groups, notices = _readings(decode(content), start)
+    nearest: tuple[Replay, str | None] | None = None
+    first_error = None
+    for group in groups:
+        legal = {}
+        for moves, notice in (each for each in group if not (at_the_table and each.notice)):
+            if len(moves) > MOST_MOVES:
+                raise LineError(f"no game has over {MOST_MOVES} moves", moves[MOST_MOVES].line)
+            try:
+                game = replay(start, moves, at_the_table)
+            except LineError as error:
+                first_error = first_error or (error if not nearest or not notice else None)
+                continue
+            if not game.fault:
+                legal[game.history.moves] = game, notice
+            elif not nearest or len(game.history.moves) > len(nearest[0].history.moves):
+                nearest = game, notice
+        if len(legal) > 1:
+            raise _ambiguity(group)
+        if legal:
+            nearest, first_error = legal.popitem()[1], None
+            break
+    if first_error:
+        raise first_error
+    assert nearest
+    return nearest[0], [*notices, nearest[1]] if nearest[1] else notices
+
+
+def _readings(text: str, start: Position) -> tuple[Iterable[list[Reading]], list[str]]:
+    if looks_like_json(text):
+        moves = []
+        for number, item in enumerate(json_items(read_json(text, start.variant.name)), 1):
+            if type(item) in (str, int):
+                tokens, _ = split_moves([(0, str(item))])
+                moves += next(group for group in readings(tokens) if group)[-1].moves
+            else:
+                moves += from_json_item(item, number)
+        return [[Reading(moves)]], []
+
+    lines = list(typed_lines(text))
+    if (theirs := from_black_hole_solver(lines)) is not None:
+        return [[Reading(theirs)]], []
+    pasted = pasted_moves(lines, start.variant)
+    tokens, notices = split_moves(lines if pasted is None else pasted)
+    if all(token.kind == "draw" for token in tokens) and _HASHED_NUMBER.search(text):
+        # With no play outside them, these are no comments.
+        tokens, notices = split_moves(list(typed_lines(_HASHED_NUMBER.sub("column ", text))))
+    groups = [group for group in readings(tokens) if group]
+    if has_lettered_ranks(tokens) and groups[-1][0].notice:
+        groups[0] = groups.pop() + groups[0]
+    return groups, notices
+
+
+def _ambiguity(group: list[Reading]) -> LineError:
+    pairs = zip(group[0].moves, group[-1].moves, strict=False)
+    line = next((one.line for one, other in pairs if one != other), None)
+    advice = "put one move on each line, as in '7H from column 3', 'column 3' or 'draw'"
+    return LineError(f"the numbers can be read in two ways, and both are legal: {advice}", line)

@@ -1,0 +1,105 @@
+"""What the numbers among some moves may mean: a pile, a count down the list, a card's pile, a rank.
+
+One meaning holds for the whole text. The readings come in groups, from the surest down.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from golfsolve.game.cards import JOKER, has_suit
+from golfsolve.notation.moves.replay import Jotted
+from golfsolve.notation.moves.tokens import Token
+
+
+class Reading(NamedTuple):
+    moves: list[Jotted]
+    notice: str | None = None  # if it is a guess
+
+
+def readings(tokens: Sequence[Token]) -> Iterator[list[Reading]]:
+    counts = _counts(tokens)
+    listed = [token for n, token in enumerate(tokens) if n not in counts]
+    numbers = [tokens[n].number for n in sorted(counts)]
+    rising = all(a < b for a, b in pairwise(numbers))
+    is_sure = rising and (len(numbers) > 2 or (numbers[:1] == [1] and tokens[0].is_marked))
+    options = [listed] if is_sure or not counts else [listed, list(tokens)]
+    if counts and not is_sure and not tokens[min(counts)].is_marked:
+        yield from _by_pairing([list(tokens)])
+        yield [Reading(_jot(listed, True), "the number that starts a line is read as its count")]
+    else:
+        yield from _by_pairing(options)
+
+    bare = [token for token in listed if token.kind == "number"]
+    suited = any(has_suit(token.card or "") for token in listed)
+    if bare and all(token.card for token in bare) and not suited:
+        ranks = [replace(t, kind="card") if t.kind == "number" else t for t in listed]
+        yield [Reading(_jot(ranks, True), "the numbers are read as ranks, not as piles")]
+
+
+def has_lettered_ranks(tokens: Sequence[Token]) -> bool:
+    """Among `K` and `Q`, a 7 is as likely a Seven as a column."""
+    return any(t.kind == "card" and t.card != JOKER and not has_suit(t.card or "") for t in tokens)
+
+
+def _counts(tokens: Sequence[Token]) -> set[int]:
+    """The numbers that may count off the list: marked ones, or 1, 2, 3 down the margin."""
+    marked = {
+        n
+        for n, (token, following) in enumerate(pairwise(tokens))
+        if token.is_marked and token.line == following.line and not following.is_marked
+    }
+    if marked:
+        return marked
+    lines = [list(own) for _, own in groupby(range(len(tokens)), lambda n: tokens[n].line)]
+    for count, (first, *rest) in enumerate(lines, 1):
+        if not rest or tokens[first].kind != "number" or tokens[first].number != count:
+            return set()
+    if len(lines) == 1 and [token.kind for token in tokens] != ["number", "card"]:
+        return set()
+    return {line[0] for line in lines}
+
+
+def _by_pairing(options: list[list[Token]]) -> Iterator[list[Reading]]:
+    paired = [Reading(moves) for tokens in options if (moves := _pair_every_card(tokens))]
+    if any(token.kind == "pile" for token in options[0]):
+        yield paired
+        paired = []
+    yield paired + [Reading(_jot(tokens, True)) for tokens in options]
+    yield [Reading(_jot(tokens, False)) for tokens in options]
+
+
+def _jot(tokens: Sequence[Token], joining: bool) -> list[Jotted]:
+    """A card takes the source after `from`; and if `joining`, a named pile right after it."""
+    moves: list[Jotted] = []
+    for token in tokens:
+        last = moves[-1] if moves and moves[-1].line == token.line else None
+        if token.kind == "card":
+            moves.append(Jotted(None, token.card, token.line))
+            continue
+        move = Jotted("stock" if token.kind == "draw" else token.number, None, token.line)
+        joins = token.is_source or (joining and token.joins and token.kind == "pile")
+        moves.append(
+            replace(move, card=moves.pop().card) if joins and last and not last.source else move
+        )
+    return moves
+
+
+def _pair_every_card(tokens: Sequence[Token]) -> list[Jotted] | None:
+    """If every play is a card and a number side by side, as in `6C 3` or `3,6C`."""
+    moves, rest = [], list(tokens[::-1])
+    while rest:
+        token = rest.pop()
+        other = rest[-1] if rest and rest[-1].line == token.line else None
+        if token.kind == "draw":
+            moves.append(Jotted("stock", None, token.line))
+            ends_line = len(rest) == 1 or (len(rest) > 1 and rest[-2].line != token.line)
+            if other and other.kind == "card" and ends_line:
+                moves.append(Jotted(None, rest.pop().card, token.line))
+        elif other and other.kind != "draw" and (token.kind == "card") != (other.kind == "card"):
+            card, pile = (token, rest.pop())[:: 1 if token.kind == "card" else -1]
+            moves.append(Jotted(pile.number, card.card, token.line))
+        else:
+            return None
+    return moves

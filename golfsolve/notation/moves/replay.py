@@ -1,0 +1,88 @@
+"""Moves as they were jotted down, tried against the plain rules."""
+
+from collections import deque
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from golfsolve.errors import InputError, LineError
+from golfsolve.game.cards import UNSEEN, Card, could_be
+from golfsolve.game.history import History
+from golfsolve.game.position import IllegalMoveError, Position, Source
+
+
+@dataclass(frozen=True)
+class Jotted:
+    """A move by its source, its card, or both. A card alone may also name what has turned up."""
+
+    source: Source | None
+    card: Card | None
+    line: int | None
+
+
+@dataclass(frozen=True)
+class Replay:
+    """The game up to the first illegal move, if there is one."""
+
+    history: History
+    fault: LineError | None = None
+
+
+def replay(start: Position, jotted: Sequence[Jotted], may_stop_short: bool = False) -> Replay:
+    """`may_stop_short` lets the last move leave unnamed what it turns up."""
+    history, rest = History(start), deque(jotted)
+
+    def card_follows(move: Jotted) -> Card | None:
+        return (
+            rest[0].card if rest and rest[0].source is None and rest[0].line == move.line else None
+        )
+
+    while rest:
+        move, before = rest.popleft(), history
+        try:
+            history = history.after(_source(history.now, move))
+            if move.card and history.now.waste == UNSEEN:
+                history = history.naming(move.card)
+            elif move.card and not could_be(move.card, history.now.waste or ""):
+                word = start.variant.layout.pile_word
+                pile = "the stock" if move.source == "stock" else f"{word} {move.source}"
+                raise IllegalMoveError(f"{pile} has {history.now.waste} on top, not {move.card}")
+            # In `draw KD`, the card only says what was turned up: it could never go on itself.
+            elif move.source == "stock" and not move.card and not history.now.needs:
+                named, waste = card_follows(move), history.now.waste or ""
+                if named and could_be(named, waste) and not history.now.accepts(named):
+                    rest.popleft()
+            while history.now.needs and (card := card_follows(move)):
+                history = history.naming(card)
+                rest.popleft()
+        except LineError:
+            raise
+        except InputError as error:
+            return Replay(before, LineError(str(error), move.line))
+        if history.now.needs and (rest or not may_stop_short):
+            example = (
+                "draw 7H" if move.source == "stock" else f"{move.card or move.source} shows 7H"
+            )
+            cause = f"move {len(history.moves)} turns up a card that the board does not give"
+            raise LineError(f"{cause}: name it, as in '{example}'", move.line)
+    return Replay(history)
+
+
+def _source(position: Position, move: Jotted) -> Source:
+    if move.source is not None:
+        return move.source
+    assert move.card
+    named, word = move.card, position.variant.layout.pile_word
+    exposed = [pile for pile, card in position.exposed() if could_be(named, card)]
+    if len(exposed) > 1 and position.accepts(named):
+        where = " and ".join(map(str, exposed))
+        raise LineError(f"{named} could mean {word}s {where}: give the number", move.line)
+    if exposed:
+        return exposed[0]
+    for number, column in enumerate(position.columns, 1):
+        if any(card != UNSEEN and could_be(named, card) for card in column):
+            raise IllegalMoveError(f"{named} is not exposed: it is covered, in {word} {number}")
+    if position.stock_hidden:
+        raise IllegalMoveError(f"{named} is not exposed")
+    if any(could_be(named, card) for card in position.stock):
+        raise IllegalMoveError(f"{named} is in the stock: write 'draw' to turn a card")
+    raise IllegalMoveError(f"{named} is not in the tableau")

@@ -1,0 +1,131 @@
+"""A list of moves as tokens. Nothing here decides what a bare number means."""
+
+import difflib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from golfsolve.errors import LineError, quoted
+from golfsolve.game.cards import Card, has_suit
+from golfsolve.notation.pasted import Lines
+from golfsolve.notation.words import join_cards, read_card
+
+MOST_MOVES = 1000
+
+_DRAWS = ("draw", "d", "stock", "deal", "flip", "talon")
+_PILE_WORDS = ("column", "col", "place", "pile", "stack")
+_BREAKS = ("then", "and", "next", ",", ";", ".", "->", "\u2192")
+_FILLERS = (
+    *("play", "take", "move", "moves", "card", "the", "of", "to", "onto", "waste"),
+    *("foundation", "foundations", "shows", "turns", "up", "-", ":"),
+)
+_WORD = re.compile(
+    r"(?P<count>[0-9]{1,3}(?:-[0-9]{1,3})?)(?P<mark>[.):])(?![0-9]+(?!\w))"
+    r"|->|[,;.:\u2192]|[^\s,;.:|()\[\]\u2192>-]+>?|[->]"
+)
+_REWRITES = [
+    (re.compile(pattern, re.IGNORECASE), meaning)
+    for pattern, meaning in (
+        (r"\bdraw ([0-9]+), to ", r"draw x\1 "),  # as `seed` prints it
+        (r"\bdraw ([0-9]+) (cards?|times)\b", r"draw x\1 "),
+        (r"\((?:from )?(?:column |col |place )?([0-9]+)\)", r" from \1 "),
+        (r"\b(column|col|place|pile|stack)\.?(?=\s*[0-9])", r"\1 "),
+        (
+            r"\b(draw|deal|flip)( a card)? from (the )?(stock|talon)\b|\bdraw a card|\bdeal talon",
+            "draw",
+        ),
+        (r"^\s*\*\s+(?=\S)", " "),  # a bullet, not a Joker
+    )
+]
+_REPEATED_DRAW = re.compile("(?:draw|d|stock)?[x*\u00d7]([1-9][0-9]{0,2})")
+_MOST_TITLES = 3
+
+
+@dataclass(frozen=True)
+class Token:
+    kind: Literal["draw", "card", "number", "pile"]  # a number that a word calls a pile is `pile`
+    line: int
+    number: int = 0
+    card: Card | None = None  # that it is, or for a number, might be
+    is_marked: bool = False  # `3.` or `3)`: it may only count off the list
+    is_source: bool = False  # it follows `from`
+    joins: bool = False  # nothing but space parts it from the token before
+
+
+def split_moves(lines: Lines) -> tuple[list[Token], list[str]]:
+    """The tokens, and a notice for each title."""
+    tokens: list[Token] = []
+    titles: Lines = []
+    for number, line in lines:
+        text = join_cards(line)
+        for pattern, meaning in _REWRITES:
+            text = pattern.sub(meaning, text)
+        if not tokens and len(titles) < _MOST_TITLES and _is_title(text):
+            titles.append((number, line))
+        elif text.strip(" \t-=|`:"):
+            tokens += _split_line(text, number)
+        if len(tokens) > 3 * MOST_MOVES:
+            raise LineError(f"no game has over {MOST_MOVES} moves", number)
+    if titles and not tokens:
+        raise _not_a_move(titles[0][1], titles[0][0])
+    return tokens, [f"line {number}, {quoted(line)}, is read as a title" for number, line in titles]
+
+
+def _is_title(text: str) -> bool:
+    """`Game 7` is one. A line with cards, draws, several columns or a slip for `draw` is not."""
+    words = [word[0].lower()[:20] for word in _WORD.finditer(text)]
+    known = (*_DRAWS, *_PILE_WORDS, *_FILLERS, *_BREAKS, "from")
+    prose = [w for w in words if re.match(r"[^\W\d]{3}", w) and w not in known and not read_card(w)]
+    if re.fullmatch(r"\s*deal [0-9]{2,}\s*", text, re.IGNORECASE):
+        return True
+    if not prose or sum(word.isdigit() for word in words) > 1:
+        return False
+    if difflib.get_close_matches(
+        words[0], ("draw", "stock", "play", "then", *_PILE_WORDS), cutoff=0.75
+    ):
+        return False
+    return not any(word in _DRAWS[:3] or has_suit(read_card(word) or "") for word in words)
+
+
+def _not_a_move(typed: str, line: int) -> LineError:
+    expected = "a card such as 7H, the number of a column or a place, or 'draw'"
+    return LineError(f"{quoted(typed)} is not a move: expected {expected}", line)
+
+
+def _split_line(text: str, line: int) -> Iterator[Token]:
+    joins = after_from = False
+    pile_word: str | None = None
+    last: Token | None = None
+    for found in _WORD.finditer(text):
+        word = (found["count"] or found[0]).lower()
+        token, times = None, 1
+        if found["count"] or (word.isascii() and word.isdigit() and len(word) <= 3):
+            token = Token("pile" if pile_word or after_from else "number", line)
+            rank = read_card(word) if word != "0" or found["mark"] is None else None
+            token = replace(token, number=int(word.partition("-")[0]), card=rank)
+            token = replace(token, is_marked=bool(found["mark"]) and token.kind == "number")
+        elif word in _DRAWS:
+            token = Token("draw", line)
+        elif (repeat := _REPEATED_DRAW.fullmatch(word)) and (
+            word[0] in "ds" or (last and last.kind == "draw")
+        ):
+            token, times = Token("draw", line), int(repeat[1]) - (word[0] not in "ds")
+        elif card := read_card(word):
+            token = Token("card", line, card=card)
+        elif word in _PILE_WORDS:
+            pile_word = word
+        elif word in ("from", "in"):
+            after_from = True
+        elif word in _BREAKS:
+            joins = False
+        elif word not in _FILLERS:
+            raise _not_a_move(found[0], line)
+        if token:
+            if pile_word and token.kind != "pile":
+                break
+            last = replace(token, joins=joins, is_source=after_from)
+            yield from [last] * times
+            joins, after_from, pile_word = not found["mark"], False, None
+    if pile_word and last:
+        raise LineError(f"'{pile_word}' has no number after it", line)

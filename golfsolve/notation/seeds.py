@@ -1,0 +1,28 @@
+"""A deal's number as its program shows it: `24`, or PySolFC's `#ms24` and `#0000...32000`."""
+
+import re
+
+from golfsolve.dealing.shuffles import Shuffle, deal, find_shuffle
+from golfsolve.errors import InputError, quoted
+from golfsolve.game.position import Position, VariantName
+from golfsolve.notation.games import find_variant
+
+PYSOL_NUMBER = re.compile(r"(?:#?(ms)|#) ?([0-9]{1,40})", re.IGNORECASE)
+
+
+def settle_seed(seed: int | str, shuffle: str | None) -> tuple[int, Shuffle]:
+    """A number written in PySolFC's way names its own shuffle."""
+    shown = PYSOL_NUMBER.fullmatch(seed.strip()) if isinstance(seed, str) else None
+    if not shown:
+        numbering = find_shuffle(shuffle)
+        return numbering.check_seed(seed), numbering
+    numbering = find_shuffle("pysol-ms" if shown[1] else "pysol")
+    if shuffle is not None and find_shuffle(shuffle).name not in ("pysol", numbering.name):
+        raise InputError(f"{quoted(seed)} is a PySolFC number, so it cannot be one of {shuffle}")
+    return numbering.check_seed(int(shown[2])), numbering
+
+
+def numbered_deal(seed: int | str, variant: VariantName, shuffle: str | None) -> Position:
+    game = find_variant(variant)
+    number, numbering = settle_seed(seed, shuffle)
+    return deal(number, game, numbering)

@@ -1,0 +1,107 @@
+"""Bytes become text, however people's programs saved them."""
+
+import codecs
+import json
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import Any
+
+from golfsolve.errors import InputError, LineError, quoted
+
+LARGEST_TEXT = 1_000_000  # bytes, for boards and moves
+_MOST_WRITTEN = 50_000  # characters of those, but for comments and blank lines
+
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+# Word processors' dashes, and marks of no width.
+_PLAIN = str.maketrans("\u2010\u2012\u2013\u2014\u2212", "-----", "\ufeff\u200b\u200e\u200f\x1a")
+_COLOUR = re.compile("\x1b\\[[0-9;]{0,20}m")
+_LINE_END = re.compile("\r\n|[\r\n\x85\u2028\u2029]")
+_NUMBER_SIGN = re.compile(r"\b(col|column|pile|stack|place|row|move)(\.?\s*)#(?=\s?[0-9])", re.I)
+_JSON_START = re.compile(r'\s*(\{|\[\s*([\[\]{"]|[0-9]+\s*,|$))')
+
+
+def encoding_of(start: bytes) -> str:
+    """The codec for a file that begins with these bytes.
+
+    All that we read is ASCII but for suit symbols, which need Unicode. So callers decode with
+    `errors="replace"`, and a title in an old code page does no harm.
+    """
+    for mark, codec in _MARKS:
+        if start.startswith(mark):
+            return codec
+    for codec, high_bytes in ("utf-16-be", start[0:64:2]), ("utf-16-le", start[1:64:2]):
+        if high_bytes.count(0) > len(high_bytes) / 3 and b"\0\0" not in start[:64]:
+            return codec
+    return "utf-8-sig"
+
+
+def decode(content: str | bytes) -> str:
+    """A board or a list of moves as text, with plain line ends."""
+    if not isinstance(content, str | bytes):
+        raise InputError(f"expected text, not a {type(content).__name__}")
+    if len(content) > LARGEST_TEXT:
+        raise InputError("it is over 1 MB, which is too large for a board or a list of moves")
+    if isinstance(content, bytes):
+        content = content.decode(encoding_of(content), errors="replace")
+    if "\0" in content:
+        raise InputError("it is not a text file: save it as plain text or CSV")
+    return _LINE_END.sub("\n", plain(content))
+
+
+def plain(text: str) -> str:
+    return _COLOUR.sub("", text.translate(_PLAIN))
+
+
+def typed_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered lines without their comments. A line that is only a comment is left out."""
+    written = 0
+    for number, line in enumerate(text.removesuffix("\n").split("\n"), 1):
+        content, comment_mark, _ = _NUMBER_SIGN.sub(r"\1\2 ", line).partition("#")
+        if content.strip(' \t",;'):
+            written += len(content)
+            if written > _MOST_WRITTEN:
+                raise LineError("there is far more here than any game needs", number)
+            yield number, unicodedata.normalize("NFKC", content)
+        elif not comment_mark:
+            yield number, ""
+
+
+def looks_like_json(text: str) -> bool:
+    return bool(_JSON_START.match(text))
+
+
+def read_json(text: str, variant_name: str | None) -> Any:
+    """One JSON value. Of several, as `--json` prints, the one for this variant."""
+    decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
+    values, place = [], 0
+    try:
+        while start := re.compile(r"\S").search(text, place):
+            value, place = decoder.raw_decode(text, start.start())
+            values.append(value)
+    except json.JSONDecodeError as error:
+        raise LineError(f"it is not valid JSON: {error.msg}", error.lineno) from None
+    except InputError:
+        raise
+    except (RecursionError, ValueError):
+        raise InputError("its JSON is nested too deeply, or has too long a number") from None
+    if len(values) > 1:
+        values = [v for v in values if isinstance(v, dict) and v.get("variant") == variant_name]
+        if len(values) != 1:
+            variant_name = variant_name or "one game"
+            raise InputError(f"it has several JSON values, and not just one for {variant_name}")
+    return values[0]
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise InputError(f"its JSON has {quoted(key)} twice")
+        fields[key] = value
+    return fields

@@ -1,0 +1,77 @@
+"""Cards as people spell them: `TC`, `10c`, `0C`, `T♣`, `13S`, `Ten of Clubs`, `TCQS4H`."""
+
+import re
+from functools import lru_cache
+from typing import NamedTuple
+
+from golfsolve.errors import LineError, quoted
+from golfsolve.game.cards import JOKER, RANK_NAMES, RANKS, SUITS, UNSEEN, Card
+
+GAP = "-"  # holds the place of a card that is gone
+SPELLING = "ranks are A, 2 to 10 or T, J, Q, K, and suits S, H, C, D, as in AS or 10h"
+
+# Emoji keyboards follow a suit symbol with a variation selector.
+_SYMBOLS = str.maketrans("♠♥♣♦♤♡♧♢", SUITS * 2, "\ufe0e\ufe0f")
+_QUOTES = str.maketrans("\"'\u201c\u201d\u2018\u2019", " " * 6)
+_RANK_OF = {"10": "T", "0": "T", "1": "A", "11": "J", "12": "Q", "13": "K"}
+_RANK_OF |= {name.upper(): rank for name, rank in zip(RANK_NAMES, RANKS, strict=False)}
+_SUITED = re.compile(rf"(1[0-3]?|[0{RANKS}])([{SUITS}])|{JOKER}|\*|\?\?")
+_SUITLESS = re.compile(rf"(10|[0{RANKS}])()|\*|\?")
+_SUITLESS_OR_JOKER = re.compile(f"{JOKER}|{_SUITLESS.pattern}")
+_IN_WORDS = re.compile(
+    rf"\b({'|'.join(RANK_NAMES[:-1])}|1[0-3]?|[{RANKS}])"
+    r"(?:(?: +of)? +(spade|heart|club|diamond)s?\b| (?=[♠♥♣♦♤♡♧♢]))",
+    re.IGNORECASE,
+)
+_WHOLE_WORDS = {"JOKER": JOKER, "EMPTY": GAP, "(EMPTY)": GAP, "NONE": GAP, "(NONE)": GAP}
+_WHOLE_WORDS |= {name.upper(): rank for name, rank in zip(RANK_NAMES, RANKS, strict=False)}
+
+
+class Entry(NamedTuple):
+    card: Card  # or GAP, or UNSEEN
+    line: int | None
+    face_down: bool = False  # written in angle brackets
+
+
+def join_cards(line: str) -> str:
+    """Make each card one word, and drop quotes. All else keeps its place along the line."""
+
+    def joined(card: re.Match[str]) -> str:
+        rank = _RANK_OF.get(card[1].upper(), card[1])
+        return (rank + card[2][0]).ljust(len(card[0])) if card[2] else rank.rjust(len(card[0]))
+
+    return _IN_WORDS.sub(joined, line.translate(_QUOTES))
+
+
+@lru_cache(maxsize=4096)
+def read_cards(word: str, jokers: bool = True) -> tuple[Card, ...]:
+    """The cards in a word, or none. In a game without Jokers, ranks run together may hold `JK`."""
+    word = word.translate(_SYMBOLS).upper()
+    if word.startswith("<") and word.endswith(">"):
+        word = word[1:-1]
+    if word in _WHOLE_WORDS:
+        return (_WHOLE_WORDS[word],)
+    if word and not word.strip("-"):
+        return (GAP,)
+    if re.fullmatch(rf"[{RANKS}]\?", word):  # its suit is not known
+        return (word[0],)
+    for pattern in _SUITED, _SUITLESS_OR_JOKER if jokers else _SUITLESS:
+        found = list(pattern.finditer(word))
+        if found and sum(len(card[0]) for card in found) == len(word):
+            return tuple(
+                _RANK_OF.get(card[1], card[1]) + card[2]
+                if card[1]
+                else (UNSEEN if "?" in card[0] else JOKER)
+                for card in found
+            )
+    return ()
+
+
+def read_card(word: str) -> Card | None:
+    """The one card that a word names."""
+    cards = read_cards(word)
+    return cards[0] if len(cards) == 1 and cards[0] not in (GAP, UNSEEN) else None
+
+
+def not_a_card(word: str, line: int | None) -> LineError:
+    return LineError(f"{quoted(word)} is not a card: {SPELLING}", line)

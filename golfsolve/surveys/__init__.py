@@ -1,0 +1,1 @@
+"""Many deals: solved in chunks, saved, and summed up."""

@@ -1,0 +1,148 @@
+"""Batches for Python programs: the results as NumPy structured arrays, in the deals' order."""
+
+import logging
+from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
+from contextlib import closing, contextmanager
+from functools import partial
+from os import PathLike, fspath
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.dealing.shuffles import find_shuffle
+from golfsolve.dealing.sources import Integers, Seeds, Source
+from golfsolve.errors import InputError, in_file, whole_number
+from golfsolve.game.position import VariantName
+from golfsolve.game.variants import Variant
+from golfsolve.notation.deal_files import stored_decks
+from golfsolve.notation.decks import read_order
+from golfsolve.notation.games import find_variant
+from golfsolve.surveys.batch import Run, run_chunks
+from golfsolve.surveys.grades import plan_grades, with_scale
+from golfsolve.surveys.results import Graded, possible_results
+from golfsolve.surveys.tasks import Task, plan
+
+File = str | PathLike[str]
+
+_FIELDS = {
+    "solved": {"status": "U7", "removed": "i4", "score": "i4", "optimal": "?"},
+    "played": {"won": "?", "removed": "i4", "score": "i4"},
+    "graded": {"status": "U7", "score": "i4", "win_share": "f8", "difficulty": "f8", "grade": "U7"},
+}
+
+
+def solve_seeds(
+    seeds: Iterable[int],
+    variant: VariantName,
+    shuffle: str = "politaire",
+    *,
+    goal: str | None = None,
+    budget: int | None = None,
+    engine: str = "auto",
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    player: str | None = None,
+) -> NDArray[np.void]:
+    """Solve numbered deals, giving `seed`, `status`, `removed`, `score` and `optimal`; or have a
+    `player` play them, giving `seed`, `won`, `removed` and `score`.
+
+    The work runs on `jobs` threads, by default one a core. Given an `executor`, it runs there,
+    and `jobs` says how many workers to keep busy. The executor is left open.
+    """
+    source = Seeds(find_shuffle(shuffle))
+    task = plan(find_variant(variant), source.name, goal, budget, engine, player=player)
+    return _rows(task, _runner(jobs, executor), source, _check_seeds(seeds, source))
+
+
+def solve_deals(
+    file: File,
+    variant: VariantName,
+    order: str | None = None,
+    *,
+    goal: str | None = None,
+    budget: int | None = None,
+    engine: str = "auto",
+    jobs: int | None = None,
+    executor: Executor | None = None,
+    player: str | None = None,
+) -> NDArray[np.void]:
+    """Like `solve_seeds`, for a file with one deal a line. `seed` counts them from 1."""
+    game, run = find_variant(variant), _runner(jobs, executor)
+    with _from_file(file, game, order) as (source, seeds):
+        return _rows(
+            plan(game, source.name, goal, budget, engine, player=player), run, source, seeds
+        )
+
+
+def grade(
+    deals: Iterable[int] | File,
+    variant: VariantName,
+    shuffle: str = "politaire",
+    *,
+    order: str | None = None,
+    jobs: int | None = None,
+    executor: Executor | None = None,
+) -> NDArray[np.void]:
+    """Grade some seeds, or a file of deals: `seed`, `status`, `score`, `win_share`, `difficulty`
+    (NaN unless the deal is won) and `grade`."""
+    game, run = find_variant(variant), _runner(jobs, executor)
+    if isinstance(deals, str | PathLike):
+        with _from_file(deals, game, order) as (source, seeds):
+            return _rows(with_scale(plan_grades(game, source.name), run), run, source, seeds)
+    numbered = Seeds(find_shuffle(shuffle))
+    task, seeds = plan_grades(game, numbered.name), _check_seeds(deals, numbered)
+    return _rows(with_scale(task, run), run, numbered, seeds)
+
+
+def _runner(jobs: int | None, executor: Executor | None) -> Run:
+    if jobs is not None and whole_number(jobs, "jobs") < 1:
+        raise InputError("jobs is at least 1")
+    return partial(run_chunks, jobs=jobs, executor=executor)
+
+
+@contextmanager
+def _from_file(file: File, game: Variant, order: str | None) -> Iterator[tuple[Source, Integers]]:
+    if not isinstance(file, str | PathLike):
+        raise InputError(f"expected the path of a file of deals, not a {type(file).__name__}")
+    chosen, notify = (
+        None if order is None else read_order(order),
+        logging.getLogger("golfsolve").info,
+    )
+    with in_file(fspath(file)), Path(file).open("rb") as opened:
+        decks = stored_decks(opened, [game], chosen, notify)
+    with closing(decks):
+        yield decks, np.arange(1, decks.count + 1)
+
+
+def _check_seeds(seeds: Iterable[int], source: Seeds) -> Integers:
+    check = partial(source.shuffle.check_seed, in_batch=True)
+    is_flat = getattr(seeds, "ndim", 1) == 1
+    if isinstance(seeds, str | bytes) or not isinstance(seeds, Iterable) or not is_flat:
+        raise InputError("seeds is a range, a list or a flat array of whole numbers")
+    if isinstance(seeds, range) and seeds:
+        check(seeds[-1])  # at once, not after counting up to it
+    return np.fromiter(map(check, seeds), np.int64)
+
+
+def _rows(task: Task, run: Run, source: Source, seeds: Integers) -> NDArray[np.void]:
+    fields = _FIELDS[task.series.kind]
+    rows, done = np.empty(len(seeds), [("seed", "i8"), *fields.items()]), 0
+
+    def row_of(code: int) -> tuple[Any, ...]:
+        if task.series.kind == "graded":
+            return (0, *Graded.of(code).fields().values())
+        result = possible_results(task.series.variant)[code]
+        values = vars(result) | {"won": result.score <= 0}
+        return (0, *(values[field] for field in fields))
+
+    with closing(run([task], source, seeds)) as chunks:
+        for chunk, codes in chunks:
+            distinct, which = np.unique(codes[:, 0], return_inverse=True)
+            table = np.array(list(map(row_of, distinct.tolist())), rows.dtype)
+            rows[done : done + len(chunk)] = table[which]
+            done += len(chunk)
+    rows["seed"] = seeds
+    return rows

@@ -1,0 +1,120 @@
+"""Running a batch's chunks on a Dask cluster."""
+
+import logging
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import golfsolve
+from golfsolve.dealing.sources import Integers, Lot, Source
+from golfsolve.errors import InputError, RunError, printable, quoted
+from golfsolve.surveys.batch import Chunks, run_chunks, solve_chunk
+from golfsolve.surveys.tasks import Task
+from golfsolve.surveys.workers import dask_worker
+
+_CONNECT_SECONDS = 10
+_CHECK_SECONDS = 2.0
+_log = logging.getLogger("golfsolve")
+
+
+class Cluster:
+    """A scheduler whose workers all run our version."""
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self._checked = 0.0
+        self._told_of_waiting = False
+        self._check_versions()
+
+    def run_chunks(
+        self, tasks: Sequence[Task], source: Source, seeds: range | Integers, jobs: int | None
+    ) -> Chunks:
+        """Like `batch.run_chunks`. `jobs` defaults to the threads that the cluster has now."""
+        solver = partial(_solve_on_worker, golfsolve.__version__)
+        try:
+            while not (threads := self._count_threads()):
+                time.sleep(0.2)
+            executor = self._client.get_executor(pure=False)
+            chunks = run_chunks(
+                tasks, source, seeds, jobs or threads, executor, solver, self._watch
+            )
+            with closing(chunks):
+                yield from chunks
+        except RunError:
+            raise
+        except Exception as error:  # Dask relays whatever a worker raised
+            self._check_versions()
+            raise RunError(f"the cluster failed: {_cause(error)}") from error
+
+    def _count_threads(self) -> int:
+        threads: int = sum(self._client.nthreads().values())
+        if not threads and not self._told_of_waiting:
+            _log.info("The cluster has no workers: waiting for some to join.")
+        self._told_of_waiting = not threads
+        return threads
+
+    def _watch(self) -> None:
+        if time.monotonic() > self._checked + _CHECK_SECONDS:
+            self._count_threads()
+            self._checked = time.monotonic()
+
+    def _check_versions(self) -> None:
+        # A nested function travels as code, so it runs where golfsolve is missing.
+        def installed_version() -> str | None:
+            try:
+                import golfsolve
+            except ImportError:
+                return None
+            return golfsolve.__version__
+
+        try:
+            versions = self._client.run(installed_version, on_error="ignore")
+        except Exception as error:
+            raise RunError(f"lost touch with the Dask scheduler: {_cause(error)}") from error
+        for worker, version in versions.items():
+            _require_version(golfsolve.__version__, version, worker)
+
+
+def _require_version(ours: str, theirs: str | None, worker: str) -> None:
+    if theirs != ours:
+        has = f"golfsolve version {printable(theirs)}" if theirs else "no golfsolve"
+        raise RunError(f"Dask worker {printable(worker)} has {has}: install version {ours} there")
+
+
+def _solve_on_worker(version: str, tasks: Sequence[Task], lot: Lot) -> Integers:
+    _require_version(version, golfsolve.__version__, dask_worker().address)  # it may be new
+    return solve_chunk(tasks, lot)
+
+
+def _cause(error: BaseException) -> str:
+    return printable(str(error).partition("\n")[0] or type(error).__name__)
+
+
+@contextmanager
+def connect(address: str) -> Iterator[Cluster]:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            '--scheduler needs Dask: install the extra "cluster", or pip install distributed'
+        ) from None
+    if not address.strip():  # Dask would start a cluster of its own
+        raise InputError("--scheduler needs an address, such as tcp://127.0.0.1:8786")
+    # Dask logs with tracebacks what we report in a line.
+    for name in list(logging.root.manager.loggerDict):
+        if name.partition(".")[0] in ("distributed", "tornado", "asyncio"):
+            logging.getLogger(name).setLevel(logging.CRITICAL + 1)
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except ValueError as error:
+        raise InputError(f"{quoted(address)} is not a Dask address: {_cause(error)}") from None
+    except Exception as error:
+        where = quoted(address, 80)
+        raise RunError(f"cannot reach a Dask scheduler at {where}: {_cause(error)}") from error
+    try:
+        yield Cluster(client)
+    finally:
+        with suppress(Exception):  # the scheduler drops a lost client's work by itself
+            client.close(timeout=0.3)

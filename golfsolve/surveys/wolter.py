@@ -1,0 +1,60 @@
+"""Jan Wolter's figures ("Experimental Analysis of Golf Solitaire", 2013), and ours beside them."""
+
+from typing import NamedTuple
+
+from golfsolve.analysis.solve import solve
+from golfsolve.game.position import Position
+from golfsolve.surveys.stats import Tally, wilson_interval
+
+DEALS = 100_000
+# A sample is judged three times over, so at 95% a sound solver would fail one run in seven.
+SAMPLE_CONFIDENCE, _SAMPLE_Z = "99.9%", 3.2905
+_ROUNDING = 0.05  # he gives one decimal
+
+
+class _Published(NamedTuple):
+    won_percent: float
+    mean_removed: float
+    mean_left: float
+    removed_by_seed: dict[int, int]
+
+
+_WOLTER = {
+    "A": _Published(26.1, 32.4, 2.6, {98270: 1, 79848: 5}),
+    "B": _Published(45.1, 33.5, 1.5, {98270: 1, 79848: 5}),
+    "C": _Published(93.0, 34.9, 0.1, {98270: 35, 79848: 5}),
+}
+
+
+class Comparison(NamedTuple):
+    figure: str
+    published: float
+    ours: float
+    matches: bool | None  # None where a sample cannot tell
+    interval: tuple[float, float] | None = None  # if that is what it was judged by
+
+
+def compare(tally: Tally) -> list[Comparison]:
+    """All his deals must give his very figures. Fewer must have his win rate in their interval."""
+    variant = tally.series.variant
+    his, whole = _WOLTER[variant.name], tally.deals == DEALS
+
+    def rounds_to(figure: str, published: float, ours: float) -> Comparison:
+        return Comparison(figure, published, ours, round(ours, 1) == published if whole else None)
+
+    won = rounds_to("Won, %", his.won_percent, 100 * tally.win_rate)
+    if not whole:
+        ends = wilson_interval(tally.count_by("status")["won"], tally.deals, _SAMPLE_Z)
+        low, high = 100 * ends[0], 100 * ends[1]
+        within = low - _ROUNDING <= his.won_percent <= high + _ROUNDING
+        won = won._replace(matches=within, interval=(low, high))
+    removed = tally.mean("removed")
+    comparisons = [
+        won,
+        rounds_to("Mean cards removed", his.mean_removed, removed),
+        rounds_to("Mean cards left", his.mean_left, variant.tableau_size - removed),
+    ]
+    for seed, published in his.removed_by_seed.items():
+        ours = solve(Position.from_seed(seed, variant)).removed
+        comparisons.append(Comparison(f"Seed {seed} removes", published, ours, ours == published))
+    return comparisons

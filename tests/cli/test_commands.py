@@ -1,0 +1,213 @@
+"""`seed`, `deal`, `solve`, `course` and `reproduce`, and what all commands share."""
+
+import re
+import sys
+
+import numpy as np
+import pytest
+
+import golfsolve as package
+import naive
+from golfsolve import Move, Position
+from golfsolve.cli.options import Number
+from golfsolve.notation.games import find_variant
+from golfsolve.surveys import wolter
+from golfsolve.surveys.results import Series, encode
+from golfsolve.surveys.stats import Tally
+from positions import NAMES
+from running import DATA, answers, golfsolve, key, refusal, start
+
+CLEAN = DATA / "same-deal" / "clean.txt"
+
+
+def test_version_and_help():
+    assert golfsolve("--version").stdout == f"golfsolve {package.__version__}\n"
+    commands = ["seed", "solve", "course", "play", "odds", "check"]
+    commands += ["batch", "report", "reproduce", "games", "deal", "grade"]
+    assert re.findall(r"^  ([a-z]+)  ", golfsolve("--help").stdout, re.MULTILINE) == commands
+    for command in commands:
+        assert "--json" in golfsolve(command, "--help").stdout
+
+
+@pytest.mark.parametrize("typed", ["10000", "10_000", "10,000", "10k", "10K", "0.01M"])
+def test_counts(typed):
+    assert Number().convert(typed, None, None) == 10_000
+
+
+def test_seed_as_text():
+    text = golfsolve("seed", 98270).stdout
+    assert "AH  KH  AD  9H  JH  7H  9C" in text
+    assert "Golf-A: lost, 1 card removed, score 34" in text
+    assert "Golf-C: won, 35 cards removed, score -2" in text
+    assert "1-12. draw 12, to 6C" in text
+    assert "13. 7H from column 6" in text
+
+
+def test_seed_as_json():
+    a, _, c = answers("seed", 98270)
+    expected = {"variant": "A", "shuffle": "politaire", "seed": 98270, "status": "lost"}
+    assert a.items() >= {**expected, "removed": 1, "score": 34, "optimal": True}.items()
+    assert c["position"]["columns"][0] == ["8D", "9S", "2H", "QH", "AH"]
+    assert (c["position"]["waste"], c["position"]["stock"][0]) == ("4C", "KD")
+    moves = [Move(move["from"], move["card"]) for move in c["moves"]]
+    assert naive.replay(Position.from_seed(98270, "C"), moves) == (35, -2)
+
+
+def test_a_twenty_digit_seed():
+    assert answers("seed", 10**20 - 1, "--shuffle", "PySol", "-v", "b")[0]["seed"] == 10**20 - 1
+
+
+def test_every_variant_at_once():
+    text = golfsolve("seed", 1000, "-v", ",".join(NAMES)).stdout
+    assert len(re.findall("^[A-Z].*: (won|lost), ", text, re.MULTILINE)) == len(NAMES)
+    assert "score <= " in text
+
+
+@pytest.mark.parametrize("name", ["A,B,C", *NAMES[3:]])
+def test_a_deal_piped_to_solve_gives_the_seeds_results(name):
+    board = golfsolve("deal", 1001, "-v", name.split(",")[0]).stdout
+    solved = answers("solve", "-", "-v", name, stdin=board)
+    for from_seed, from_text in zip(answers("seed", 1001, "-v", name), solved, strict=True):
+        assert from_text.pop("next_moves")
+        assert from_text == {**from_seed, "file": "-", "shuffle": None, "seed": None}
+
+
+def test_solve_shows_each_next_move_and_a_line_for_a_lost_game():
+    text = golfsolve("solve", DATA / "in-progress.txt", "-v", "B").stdout
+    assert "Golf-B: lost, 11 cards removed, score 1" in text
+    assert re.search(r"6C from column 3 +1 lost", text)
+    assert re.search(r"draw QD +1 lost", text)
+    assert text.count(" from column ") == 12
+
+
+def test_every_way_of_typing_seed_0():
+    found = answers("solve", *(DATA / "same-deal").iterdir())
+    assert [(each["removed"], each["score"]) for each in found] == [
+        (34, 1),
+        (35, -3),
+        (35, -8),
+    ] * 24
+
+
+@pytest.mark.parametrize(
+    ("name", "cause"),
+    [
+        ("duplicate.txt", ", line 4: TC appears twice (first on line 3), and 7H is missing"),
+        ("not-a-card.txt", ", line 4: '1X' is not a card"),
+        ("eight-columns.txt", ", line 10: found 8 columns"),
+        ("stock-forgotten.txt", ": no stock line, and 16 cards unaccounted for"),
+        ("five-of-a-rank.txt", ", line 3: too many Sevens"),
+        ("empty.txt", ": there are no cards"),
+        ("absent.txt", ": cannot read it"),
+    ],
+)
+def test_a_mistake_gets_its_file_line_and_cause(name, cause):
+    assert name + cause in refusal("solve", DATA / "mistakes" / name)
+
+
+def test_one_bad_file_does_not_stop_the_rest():
+    found = answers("solve", DATA / "mistakes" / "empty.txt", DATA, CLEAN, "-v", "C", status=2)
+    assert [(each["file"], each["score"]) for each in found] == [(str(CLEAN), -8)]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows forbids such names")
+def test_users_text_is_never_markup_or_an_escape(tmp_path):
+    good, bad = tmp_path / "[bold]:smile:\x1b[2J.txt", tmp_path / "[red]\n.txt"
+    good.write_bytes(CLEAN.read_bytes())
+    bad.write_text(CLEAN.read_text().replace("7H", "[/x]\x1b]0;\x07"))
+    result = golfsolve("solve", good, bad, status=2)
+    assert "[bold]:smile:\\x1b[2J.txt" in result.stdout
+    assert "[red]\\n.txt, line 4: '[/x]\\x1b]0'" in result.stderr
+    assert "\x1b" not in result.stdout + result.stderr
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("seed -5", "out of range"),
+        ("seed 1 --typo", "No such option"),
+        ("seed five", "not a whole number"),
+        ("seed", "Missing argument"),
+        ("seed 1 -v relaxed", "ambiguous"),
+        ("seed 1 --budget 0", "too small"),
+        ("deal 1 -v A,B", "exactly one"),
+        ("course --holes 0", "too small"),
+        ("course --shuffle kpat --start 0", "out of range"),
+        ("reproduce --count 1M", "too large"),
+        ("report absent.csv", "absent.csv: cannot read it"),
+        ("putt", "No such command"),
+    ],
+)
+def test_bad_usage(arguments, cause):
+    assert cause in refusal(*arguments.split())
+
+
+def test_course():
+    for card in answers("course", "--start", 0, "--holes", 18):
+        rows = [row for row in key("politaire-golf.csv") if row["variant"] == card["variant"]]
+        holes = [int(row["score"]) for row in rows[:18]]
+        expected = {"holes": holes, "total": sum(holes), "par": 90, "won": sum(holes) <= 0}
+        assert card.items() >= expected.items()
+    assert re.search(r"Total +45 +33 +22 +-49", golfsolve("course").stdout)
+
+
+def test_a_course_out_of_budget_is_marked():
+    text = golfsolve("course", "-v", "double-golf", "--budget", "1k").stdout
+    assert re.search(r"Total +45 +<= ", text)
+
+
+def test_reproduce_on_a_sample(tmp_path):
+    text = golfsolve("reproduce", "--count", 500, "--plot", tmp_path / "chart.svg").stdout
+    assert text.count(" match\n") == 9
+    assert (tmp_path / "chart.svg").exists()
+
+
+@pytest.mark.parametrize(
+    ("won", "deals", "matches"),
+    [(26_061, 100_000, True), (26_200, 100_000, False), (275, 1000, True), (330, 1000, False)],
+)
+def test_what_counts_as_wolters_win_rate(won, deals, matches):
+    tally = Tally(Series(find_variant("A"), "politaire"))
+    scores = np.where(np.arange(deals) < won, 0, 3)
+    tally.add(np.arange(deals), encode(scores, scores))
+    assert wolter.compare(tally)[0].matches is matches
+
+
+def test_a_mismatch_fails(tmp_path):
+    misprint = (
+        "from golfsolve.surveys.wolter import _WOLTER; _WOLTER['B'].removed_by_seed[79848] = 6"
+    )
+    (tmp_path / "sitecustomize.py").write_text(misprint)
+    result = golfsolve("reproduce", "--count", 64, env={"PYTHONPATH": str(tmp_path)}, status=1)
+    assert result.stdout.count("MISMATCH") == 1
+
+
+@pytest.mark.parametrize("arguments", [("seed", 0), ("batch", "--count", 9)])
+def test_plain_terminals(arguments):
+    assert golfsolve(*arguments, env={"PYTHONIOENCODING": "ascii"}).stdout.count("\\u") == 0
+    colour = re.compile(r"\x1b\[(1;)?3[0-9]m")
+    terminal = {"FORCE_COLOR": "1", "TERM": "xterm", "NO_COLOR": ""}
+    assert colour.search(golfsolve(*arguments, env=terminal).stdout)
+    assert not colour.search(golfsolve(*arguments, env={**terminal, "NO_COLOR": "1"}).stdout)
+
+
+@pytest.mark.parametrize("arguments", [("seed", 0), ("batch", "--count", "1000M", "-o", "-")])
+def test_a_closed_pipe_ends_quietly(arguments):
+    with start(*arguments) as process:
+        process.stdout.close()
+        assert "Error" not in process.stderr.read()
+        assert process.wait() == 0
+
+
+def test_compiling_is_announced_and_then_cached(tmp_path):
+    cold, warm = (golfsolve("seed", 0, env={"NUMBA_CACHE_DIR": str(tmp_path)}) for _ in range(2))
+    assert cold.stderr.count("Compiling") == 1
+    assert (warm.stdout, warm.stderr) == (cold.stdout, "")
+
+
+def test_runs_where_no_cache_can_be_written(tmp_path):
+    no_locators = "from numba.core.caching import CacheImpl; CacheImpl._locator_classes = []"
+    (tmp_path / "sitecustomize.py").write_text(no_locators)
+    result = golfsolve("seed", 98270, "-v", "A", env={"PYTHONPATH": str(tmp_path)})
+    assert "Compiling" in result.stderr
+    assert "score 34" in result.stdout

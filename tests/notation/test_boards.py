@@ -1,0 +1,231 @@
+import contextlib
+import json
+from itertools import zip_longest
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from golfsolve import InputError, Position
+from golfsolve.notation.boards import read_board
+from golfsolve.notation.boards.write import board_json, board_text, place_rows
+from golfsolve.notation.games import find_variant
+from positions import NAMES, games_in_progress
+from running import DATA
+
+CLEAN = (DATA / "same-deal" / "clean.txt").read_text()
+STOCK, WASTE, *COLUMNS = CLEAN.splitlines()
+SYMBOLS = str.maketrans("SHCD", "♠♥♣♦")
+SPELLINGS = [
+    lambda card: card,
+    lambda card: card.replace("T", "10").lower(),
+    lambda card: card.translate(SYMBOLS),
+    lambda card: card.translate(SYMBOLS) + "\ufe0f",
+    lambda card: f"<{card}>",
+    lambda card: f'"{card}"',
+]
+
+
+def ranks(position):
+    piles = (*position.columns, [position.waste or "-"], position.stock)
+    return ["".join(card[0] for card in pile) for pile in piles]
+
+
+def lines(*each):
+    return "\n".join(each) + "\n"
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "same-deal").iterdir()), ids=lambda p: p.name)
+def test_seed_0_however_it_is_typed(path):
+    found, expected = Position.parse(path.read_bytes(), "B"), Position.from_seed(0, "B")
+    if found.waste is None:
+        found = found.after("stock")
+    assert found == expected or (path.name == "ranks-only.txt" and ranks(found) == ranks(expected))
+
+
+@st.composite
+def typed(draw, position, pile):
+    """Text for a position in some spelling, and whether it needs `rows`."""
+    variant, choose = position.variant, lambda *options: draw(st.sampled_from(options))
+    spell, gap = choose(*SPELLINGS), choose(" ", "  ", "\t", ",", ", ", ";")
+    as_rows = variant.layout.is_columns and position.cards_left and draw(st.booleans())
+    if not variant.layout.is_columns or as_rows:
+        rows = (
+            place_rows(position)
+            if not variant.layout.is_columns
+            else zip_longest(*position.columns)
+        )
+        hole = choose("-", "") if gap in ",;\t" and variant.layout.is_columns else "-"
+        body = [gap.join(spell(card) if card else hole for card in row) for row in rows]
+    else:
+        colon = choose("", ": ", ":")
+        body = [
+            colon + gap.join(map(spell, c)) if c else choose("-", ":") for c in position.columns
+        ]
+    waste = pile if draw(st.booleans()) else pile[-1:]
+    piles = [(choose("Foundations:", "foundation:", "WASTE:"), waste)]
+    piles += [(choose("Talon:", "stock:"), position.stock)] * bool(variant.stock_size)
+    labelled = [
+        gap.join([label, *map(spell, cards)]) + choose("", " -") * (not cards)
+        for label, cards in piles
+    ]
+    title = choose([], ["Game 7"], ["# 2H was a mistake", ""], ["Übung, 25.12."])
+    end = choose("\n", "\r\n", "\r")
+    text = end.join(title + choose(labelled + body, [*body, "", *labelled])) + choose("", end)
+    # Rows show in a card after a gap, or in a line too long for a column.
+    empty = [not column for column in position.columns]
+    heights = [len(column) for column in position.columns]
+    evident = heights != sorted(heights, reverse=True) or (
+        as_rows and (len(empty) if hole else empty.count(False)) > variant.layout.height
+    )
+    needs_rows = bool(as_rows and not evident)
+    return text.encode(choose("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")), needs_rows
+
+
+@settings(max_examples=500)
+@given(games_in_progress(), st.data())
+def test_any_position_in_any_spelling_reads_back(game, data):
+    position, pile = game
+    content, needs_rows = data.draw(typed(position, pile))
+    for text in content, board_text(position), json.dumps(board_json(position)):
+        assert (
+            Position.parse(text, position.variant, rows=needs_rows and text is content) == position
+        )
+
+
+@given(games_in_progress(["A", "B", "C"]), st.sampled_from(["??", "some", "none", "sorted"]))
+def test_a_hidden_stock_follows_from_the_rest(game, form):
+    position, pile = game
+    stock = {
+        "??": ["??"] * len(position.stock),
+        "some": [*position.stock[:2], *["??"] * len(position.stock[2:])],
+        "sorted": sorted(position.stock),
+    }.get(form)
+    text = lines("Waste: " + " ".join(pile), *board_text(position).splitlines()[2:])
+    text += "" if stock is None else "Stock: " + " ".join(stock)
+    found = Position.parse(text, position.variant, hidden_stock=True)
+    assert (found.columns, found.waste) == (position.columns, position.waste)
+    assert sorted(found.stock) == sorted(position.stock)
+
+
+@pytest.mark.parametrize(
+    ("stock", "cause"),
+    [("", "40 cards unaccounted for"), ("Stock: ?? ??", "40 cards unaccounted for.* 38 too many")],
+)
+def test_a_hidden_stock_needs_the_whole_waste_pile(stock, cause):
+    text = lines(stock, WASTE, *COLUMNS[:2], "3C", *"----")
+    with pytest.raises(InputError, match=cause):
+        Position.parse(text, "B", hidden_stock=True)
+
+
+PEAKS = board_text(Position.from_seed(24, "tripeaks"))
+MISTAKES = [
+    ("B", CLEAN.replace("TS", "??"), r"line 1: .*use odds"),
+    ("B", CLEAN.replace("TC", "??"), "line 3: the tableau has unknown cards"),
+    ("B", CLEAN.replace("TC QS", "1X QS"), "line 3: '1X' is not a card"),
+    ("B", lines("1X 7D 5D", *COLUMNS[1:], STOCK, WASTE), "line 1: '1X' is not a card"),
+    ("B", CLEAN.replace("Talon", "Talom"), "line 1: 'Talom:' is not a card"),
+    ("B", CLEAN.replace("Foundations", "Ablage"), "line 2: 'Ablage:' is not a card"),
+    ("B", CLEAN.replace("4H", "-"), "line 3: JS lies on a card that is gone"),
+    ("B", CLEAN + CLEAN, "line 10: a second stock line"),
+    ("B", lines(STOCK, *COLUMNS), "no waste line"),
+    ("B", lines(STOCK, "Waste: -", *COLUMNS), "the waste is empty, but cards are missing"),
+    ("B", lines(STOCK, WASTE, *COLUMNS[:6]), "line 8: found 6 columns"),
+    ("B", lines(STOCK, WASTE, *COLUMNS[:4], "", "", "", COLUMNS[4]), "found 5 columns"),
+    ("B", lines(STOCK, WASTE, "TC QS 4H JS 2H 3C", *COLUMNS[1:6], "-"), "line 3: column 1 has 6"),
+    ("B", lines(STOCK + " 3C", WASTE, *COLUMNS[:6], "-"), "line 1: the stock has 17 cards"),
+    ("B", lines(STOCK, WASTE, "TC 7H 9D KS 8C 7S QH", "QS 7D"), "line 4: this row has 2 places"),
+    ("B", PEAKS, "row has 3 places|found 4 columns"),
+    ("tripeaks", CLEAN, "4 rows"),
+    ("tripeaks", PEAKS.replace("JC 4H", "- 4H"), "line 4: place 1 is empty, but 8C still covers"),
+    ("tripeaks", PEAKS.replace(" 7H", ""), "line 6: row 4 has 9 places, not 10"),
+    ("black-hole", "Stock: 2C\nWaste: 3C\n" + "-\n" * 17, "Black Hole has none"),
+    ("double-golf", "Stock: 2C 2C 2C\nWaste: 3C\n" + "-\n" * 9, "2C appears 3 times"),
+    ("B", '{"columns": [["AS"]],\n"waste": }', "line 2: it is not valid JSON"),
+    ("B", '{"columns": [[["AS"]]]}', "something other than cards"),
+    ("B", '{"stock": [], "stock": []}', "'stock' twice"),
+    ("B", "[" * 100_000, "JSON"),
+    ("B", '{"a":' * 100_000, "JSON"),
+    ("B", '{"columns": [[' + "1" * 5000 + "]]}", "too long a number|not a card"),
+    ("B", b"PK\3\4\0\0\0", "not a text file"),
+    ("B", " " * 1_000_001, "over 1 MB"),
+    ("B", "A\n" * 400_000, "far more here"),
+    ("B", None, "expected text"),
+]
+
+
+@pytest.mark.parametrize(("name", "text", "cause"), MISTAKES, ids=[m[2] for m in MISTAKES])
+def test_mistakes_get_their_cause(name, text, cause):
+    with pytest.raises(InputError, match=cause):
+        Position.parse(text, name)
+
+
+def test_blank_lines_stand_for_missing_columns_with_a_notice():
+    text = lines("A title", "", STOCK, WASTE, "", *COLUMNS[1:3], "", *COLUMNS[4:6], "")
+    position, notices = read_board(text, find_variant("B"))
+    assert [len(column) for column in position.columns] == [0, 5, 5, 0, 5, 5, 0]
+    assert notices == [
+        "line 1, 'A title', is read as a title",
+        "a blank line is read as an empty column: lines 5, 8, 11",
+    ]
+
+
+def test_a_spreadsheets_padding_does_not_turn_columns_into_rows():
+    padded = [
+        line.replace(" ", ",").ljust(40, ",") for line in (STOCK, WASTE, *COLUMNS[:5], "", "")
+    ]
+    assert Position.parse(lines(*padded), "B").columns[:5] == Position.from_seed(0, "B").columns[:5]
+    with pytest.raises(InputError, match="use --rows"):
+        Position.parse(lines(*padded[:-2]), "B")
+
+
+def test_a_square_tableau_is_columns_unless_told_and_says_so():
+    position = Position.from_seed(1, "panther-creek")
+    found, [notice] = read_board(board_text(position), position.variant)
+    assert found == position
+    assert "--rows" in notice
+    turned = Position.parse(board_text(position), position.variant, rows=True)
+    assert turned.columns == tuple(zip(*position.columns, strict=True))
+
+
+def parses_or_is_refused(content, name, hidden):
+    with contextlib.suppress(InputError):
+        position = Position.parse(content, name, hidden_stock=hidden)
+        assert len(position.columns) == position.variant.layout.piles
+        assert max(map(len, position.columns)) <= position.variant.layout.height
+
+
+@settings(max_examples=300)
+@given(st.binary() | st.text(), st.sampled_from(NAMES), st.booleans())
+def test_arbitrary_bytes(content, name, hidden):
+    parses_or_is_refused(content, name, hidden)
+
+
+@settings(max_examples=400)
+@given(games_in_progress(), st.data(), st.booleans())
+def test_arbitrary_damage_to_a_board(game, data, hidden):
+    text = board_text(game[0])
+    for _ in range(data.draw(st.integers(1, 3))):
+        place, length = data.draw(st.integers(0, len(text))), data.draw(st.integers(0, 20))
+        text = (
+            text[:place]
+            + data.draw(st.text(" \n,:-?#<>\"'1A\t", max_size=4))
+            + text[place + length :]
+        )
+    parses_or_is_refused(text, game[0].variant, hidden)
+
+
+KEYS = st.sampled_from(["columns", "rows", "tableau piles", "stock", "waste", "hole", "position"])
+LEAVES = (
+    st.none() | st.booleans() | st.integers() | st.floats() | st.sampled_from(["AS", "??", "-", ""])
+)
+
+
+@settings(max_examples=300)
+@given(
+    st.recursive(LEAVES, lambda inner: st.lists(inner, max_size=7) | st.dictionaries(KEYS, inner)),
+    st.sampled_from(NAMES),
+    st.booleans(),
+)
+def test_arbitrary_json(value, name, hidden):
+    parses_or_is_refused(json.dumps(value), name, hidden)

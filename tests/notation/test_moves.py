@@ -1,0 +1,92 @@
+import contextlib
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from golfsolve import InputError, Position
+from golfsolve.notation.moves import read_moves
+
+SEED_0 = Position.from_seed(0, "B")  # QC on the waste; 2H 2C JC 8S KC 3S 3C exposed; TS 4C next
+
+
+def play(text, position=SEED_0):
+    return read_moves(text, position)[0]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "3 draw draw 6 1",
+        "moves: 3\nd d 6 1",
+        "My game\nJC (column 3)\n  2-3. draw 2, to 4C\n4. 3S (6)\nfrom 1",
+        "JC, d, D, 3s, 2♥",
+        "Tuesday, game 7\n1. JC\n2. draw\n3) stock\n4: 3S\n5. column 1\n",
+        "play jc then draw x2; 3S -> 2H.",
+        "JC from column 3\ndraw TS\ndraw 4C  # at last\n3S from 6\n2H",
+        '"JC"\r\n"draw"\r\n"draw"\r\n6\r\n1\r\n'.encode("utf-16"),
+        '[3, "draw", {"from": "stock", "card": "4C"}, {"card": "3S"}, {"from": 1}]',
+    ],
+)
+def test_ways_to_jot_a_game(text):
+    game = play(text)
+    assert game.fault is None
+    assert [move.source for move in game.history.moves] == [3, "stock", "stock", 6, 1]
+
+
+@pytest.mark.parametrize(
+    ("text", "legal_moves", "why"),
+    [
+        ("3 1", 1, "2H cannot go on JC"),
+        ("8", 0, "there is no column 8"),
+        ("0", 0, "there is no column 0"),
+        ("JS", 0, "JS is not exposed"),
+        ("TS", 0, "TS is in the stock"),
+        ("JC JC", 1, "JC is not in the tableau"),
+        ("draw x17", 16, "the stock is empty"),
+        ("JC from 5", 0, "column 5 has KC on top, not JC"),
+    ],
+)
+def test_illegal_moves_say_why(text, legal_moves, why):
+    game = play(text)
+    assert len(game.history.moves) == legal_moves
+    assert why in game.fault.cause
+
+
+def test_rules_particular_to_a_game():
+    assert "nothing plays on a King" in play("KC 1", Position.from_seed(0, "A")).fault.cause
+    assert "covered by 8C and KC" in play("1", Position.from_seed(24, "tripeaks")).fault.cause
+    assert "no stock" in play("d", Position.from_seed(24, "black-hole")).fault.cause
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("drw\n3", "line 1: 'drw' is not a move"),
+        ("banana", "line 1: 'banana' is not a move"),
+        ("Monday 3 5\ndraw", "line 1: 'Monday' is not a move"),
+        ("3\nthe end", "line 2: 'end' is not a move"),
+        ("d " * 4000, "over 1000 moves"),
+        ('{"moves": [{"from": true}]}', "move 1 of its JSON"),
+    ],
+    ids=lambda text: text[:20],
+)
+def test_what_is_no_move_is_bad_input(text, cause):
+    with pytest.raises(InputError, match=cause):
+        play(text)
+
+
+def test_a_title_is_never_dropped_in_silence():
+    assert read_moves("Game 7\n3", SEED_0)[1] == ["line 1, 'Game 7', is read as a title"]
+
+
+def test_a_card_exposed_twice_is_asked_about():
+    position = Position.parse("Stock: -\nWaste: 4C\n5H\n5H\n" + "-\n" * 7, "double-golf")
+    with pytest.raises(InputError, match="could mean columns 1 and 2"):
+        play("5H", position)
+
+
+@given(st.binary() | st.text(' \n0123dxAKHS.,)from[]{}":'))
+def test_arbitrary_text_is_moves_or_our_error(content):
+    with contextlib.suppress(InputError):
+        assert len(play(content).history.moves) <= 51

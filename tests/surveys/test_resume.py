@@ -1,0 +1,131 @@
+"""A batch's file survives whatever stops the batch. These use real processes."""
+
+import io
+import signal
+import sys
+
+import pytest
+
+from golfsolve import InputError
+from golfsolve.notation.games import find_variants
+from golfsolve.surveys.records.resume import scan
+from golfsolve.surveys.records.rows import RowFormat
+from golfsolve.surveys.tasks import plan
+from running import DATA, answers, golfsolve, has_rows, refusal, start, wait_for
+
+KEY = (DATA / "politaire-golf.csv").read_bytes()
+JOB = ("batch", "--count", 130)
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
+
+
+@pytest.fixture
+def path(tmp_path):
+    return tmp_path / "deals.csv"
+
+
+@posix_only
+@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
+def test_a_stopped_run_resumes_to_the_same_bytes(path, tmp_path, how):
+    with start("batch", "--count", "1000M", "--engine", "dfs", "-o", path) as process:
+        wait_for(has_rows(path, 200), process)
+        process.send_signal(signal.Signals[how])
+        errors = process.communicate(timeout=120)[1]
+    if how == "SIGINT":
+        assert (process.returncode, errors.splitlines()[-1]) == (130, "Interrupted.")
+        assert path.read_bytes().endswith(b",true,score,\n")
+    job = ("batch", "--count", path.read_bytes().count(b"\n") // 3 + 100)
+    assert answers(*job, "-o", path, "--resume") == answers(*job, "-o", tmp_path / "unbroken.csv")
+    assert path.read_bytes() == (tmp_path / "unbroken.csv").read_bytes()
+
+
+@posix_only
+def test_ctrl_c_stops_a_search_that_would_never_end(path):
+    endless = ("-v", "panther-creek", "--goal", "score", "--budget", "1000000G")
+    with start("batch", *endless, "-o", path) as process:
+        wait_for(has_rows(path, 0), process)
+        process.send_signal(signal.SIGINT)
+        process.communicate(timeout=120)
+    assert process.returncode == 130
+
+
+@posix_only
+def test_a_full_disk_leaves_whole_rows(path):
+    import resource
+
+    def limit_file_size():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
+
+    result = golfsolve(*JOB, "-o", path, status=1, preexec_fn=limit_file_size)
+    assert "--resume" in result.stderr
+    assert path.read_bytes() == KEY[: KEY.rindex(b"\n", 0, 5000) + 1]
+    golfsolve(*JOB, "-o", path, "--resume")
+    assert path.read_bytes() == KEY
+
+
+@pytest.mark.parametrize(
+    "left",
+    [None, b"", KEY[:20], KEY[:1000], KEY[:1000] + bytes(5000), KEY[:-1], KEY],
+    ids=["missing", "empty", "torn header", "torn row", "zeros", "no line end", "finished"],
+)
+def test_whatever_a_crash_left(path, left):
+    if left is not None:
+        path.write_bytes(left)
+    assert [each["deals"] for each in answers(*JOB, "-o", path, "--resume")] == [130] * 3
+    assert path.read_bytes() == KEY
+
+
+def test_a_cut_at_any_byte_keeps_every_whole_seed():
+    rows = RowFormat([plan(variant, "politaire") for variant in find_variants(["A,B,C"])])
+    for size in range(600):
+        done, kept = scan(io.BytesIO(KEY[:size]), "f", rows, range(130), lambda *chunk: None)
+        lines = KEY[:size].count(b"\n")
+        assert done == max(lines - 1, 0) // 3
+        assert KEY[:kept].count(b"\n") == (1 + 3 * done if lines else 0)
+    with pytest.raises(InputError, match="line 27"):
+        scan(io.BytesIO(KEY[:990] + bytes(300) + KEY[990:]), "f", rows, range(130), lambda *c: None)
+
+
+def test_a_larger_count_extends_a_finished_file(path):
+    golfsolve("batch", "--count", 50, "-o", path)
+    assert answers(*JOB, "-o", path, "--resume") == answers(*JOB)
+    assert path.read_bytes() == KEY
+
+
+@pytest.mark.parametrize(
+    ("content", "options", "cause"),
+    [
+        (KEY, "--start 1", "line 2: cannot resume: it is from another job, with seed '0'"),
+        (KEY, "--count 129", "raise --count"),
+        (KEY, "-v A,B", "line 4: cannot resume: it is from another job, with variant 'C'"),
+        (KEY, "--shuffle pysol", "shuffle 'politaire'"),
+        (KEY, "--goal win", "goal 'score'"),
+        (KEY, "--budget 9", "budget 'none'"),
+        (KEY, "--hidden-stock", "without --hidden-stock"),
+        (KEY.replace(b"\n", b"\r\n"), "", "not a batch file as golfsolve wrote it"),
+        (KEY.replace(b"5,won,35", b"5,won,34", 1), "", "damaged"),
+        (KEY + b"my notes", "--count 200", "damaged"),
+        (b"shopping list", "", "not a batch file"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_another_file_is_refused_untouched(path, content, options, cause):
+    path.write_bytes(content)
+    assert cause in refusal(*JOB, *options.split(), "-o", path, "--resume")
+    assert path.read_bytes() == content
+
+
+def test_only_force_replaces_a_file(path):
+    path.write_bytes(KEY * 2)
+    assert "it exists" in refusal(*JOB, "-o", path)
+    assert path.read_bytes() == KEY * 2
+    golfsolve(*JOB, "-o", path, "--force")
+    assert path.read_bytes() == KEY
+
+
+def test_a_second_writer_is_refused(path):
+    job = ("batch", "--count", "1000M", "-j", 1, "--engine", "dfs", "-o", path)
+    with start(*job) as first:
+        wait_for(has_rows(path, 390), first)
+        for option in "--resume", "--force":
+            assert "another golfsolve is writing it" in refusal(*job, option)
+    assert path.read_bytes().startswith(KEY)
