@@ -81,9 +81,9 @@ def quick_odds(view: Position, goal: Goal, heartbeat: Callable[[], None] = lambd
     """The expert's."""
     if not view.legal_moves():
         return _odds(view, goal, {}, True)
-    from golfsolve.engines.players.expert import advise
+    from golfsolve.engines.players.expert import Expert
 
-    return _odds(view, goal, *advise(view, goal, heartbeat))
+    return _odds(view, goal, *Expert(heartbeat).advise(view, goal))
 
 
 def _odds(view: Position, goal: Goal, values: dict[Source, float], exact: bool) -> Odds:

@@ -41,11 +41,11 @@ def play_game(
 
 
 def _by_expert(position: Position, goal: Goal, heartbeat: Callable[[], None]) -> History:
-    from golfsolve.engines.players.expert import advise
+    from golfsolve.engines.players.expert import Expert
 
-    game, view = History(position), position.view()
+    game, view, expert = History(position), position.view(), Expert(heartbeat)
     while moves := view.legal_moves():
-        source = next(iter(advise(view, goal, heartbeat).values)) if moves[1:] else moves[0].source
+        source = next(iter(expert.advise(view, goal).values)) if moves[1:] else moves[0].source
         game, view = game.after(source), view.begin(source)
         view = reduce(Position.naming, game.now.turned_up(view), view)
     return game

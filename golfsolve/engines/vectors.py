@@ -210,6 +210,27 @@ def saturating_add(builder: Any, vector: _VectorType, x: Any, y: Any) -> Any:
     return _call(builder, "uadd.sat", vector.part, x, y)
 
 
+@_define_function
+def times(builder: Any, vector: _VectorType, x: Any, y: Any) -> Any:
+    """The product of unsigned lanes that are fractions of their range, rounded down."""
+    wide = ir.VectorType(ir.IntType(2 * vector.lane.bitwidth), vector.part.count)
+    product = builder.mul(builder.zext(x, wide), builder.zext(y, wide))
+    shift = ir.Constant(wide, [vector.lane.bitwidth] * vector.part.count)
+    return builder.trunc(builder.lshr(product, shift), vector.part)
+
+
+@_intrinsic
+def where_below(_: Any, a: Any, b: Any, value: Any) -> Any:
+    """`value` in each lane in which a < b, and zero elsewhere."""
+
+    def emit(builder: Any, vector: _VectorType, x: Any, y: Any, kept: Any) -> Any:
+        return builder.select(
+            _is_below(builder, vector, x, y), kept, ir.Constant(vector.part, None)
+        )
+
+    return a(a, b, value), _part_by_part(emit)
+
+
 # Across the lanes of a vector of one part
 
 
@@ -262,6 +283,21 @@ def without_bit(_: Any, a: Any, bit: Any) -> Any:
         return cgutils.pack_array(builder, [part])
 
     return a(a, bit), generate
+
+
+@_intrinsic_of_constants
+def moved_up(_: Any, a: Any, steps: Any, filler: Any) -> Any:
+    """Lane i takes lane i - steps, a constant. The lowest lanes take the number `filler`."""
+    by, count = steps.literal_value, a.part.count
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        [fill] = _parts(context, builder, values[2], filler, a)
+        lanes = [lane - by if lane >= by else count for lane in range(count)]
+        picks = ir.Constant(ir.VectorType(_INT32, count), lanes)
+        part = builder.shuffle_vector(builder.extract_value(values[0], 0), fill, picks)
+        return cgutils.pack_array(builder, [part])
+
+    return a(a, steps, filler), generate
 
 
 # An integer as a vector of bits

@@ -1,7 +1,7 @@
 """The expert: it values each move of a view by the best method that it can afford.
 
-It is given a view and nothing else, and keeps nothing from one move to the next. Work is counted in
-tableaus, nodes and playouts, never in seconds, so its advice is the same on any machine.
+It is given a view and nothing else, and its advice owes nothing to earlier moves. Work is counted
+in tableaus, nodes and playouts, never in seconds, so its advice is the same on any machine.
 """
 
 import math
@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 
 from golfsolve.engines.choice import lattice_lacks
-from golfsolve.engines.players import planner
+from golfsolve.engines.players.odometer import count_tableaus
+from golfsolve.engines.players.planners import Plan, exact_states
 from golfsolve.engines.players.quick import Playouts
 from golfsolve.game.cards import UNSEEN, rank_of
 from golfsolve.game.position import Position, Source
@@ -22,8 +23,8 @@ Values = dict[Source, float]
 
 # The most work for one move, in pairs of a tableau and a state of the stock.
 LATTICE_PAIRS = 30_000_000
-EXACT_PAIRS = 500_000
-MIXED_PAIRS = 6_000_000
+EXACT_PAIRS = 300_000
+MIXED_PAIRS = 14_000_000
 SEARCH_NODES = 500_000
 # Playouts go in rounds, each for the moves that may still be best. A round plays about this many
 # cards for each move.
@@ -40,41 +41,51 @@ class Advice(NamedTuple):
     exact: bool
 
 
-def advise(view: Position, goal: Goal, heartbeat: Callable[[], None] = lambda: None) -> Advice:
-    """Moves with the same chance to win, as when there is none, go by their expected score."""
-    assert view.stock_hidden
-    values, exact = _value_moves(view, goal, heartbeat)
-    if goal == "score":
-        return Advice(_in_order(values, values.__getitem__), exact)
-    best = max(values.values())
-    scores = dict.fromkeys(values, 0.0)
-    if sum(value >= best * (1 - 1e-6) for value in values.values()) > 1:
-        scores, _ = _value_moves(view, "score", heartbeat)
-        values = {source: best if v >= best * (1 - 1e-6) else v for source, v in values.items()}
-    return Advice(_in_order(values, lambda source: (-values[source], scores[source])), exact)
+class Expert:
+    """It keeps its latest plans only to save time. `heartbeat` may raise to stop it."""
 
+    def __init__(self, heartbeat: Callable[[], None] = lambda: None) -> None:
+        self._heartbeat = heartbeat
+        self._plans: dict[Goal, Plan] = {}
 
-def _in_order(values: Values, key: Callable[[Source], float | tuple[float, float]]) -> Values:
-    return {source: values[source] for source in sorted(values, key=key)}
+    def advise(self, view: Position, goal: Goal) -> Advice:
+        """Moves with the same chance to win, as when there is none, go by their expected score."""
+        assert view.stock_hidden
+        values, exact = self._value_moves(view, goal)
+        if goal == "score":
+            return Advice(dict(sorted(values.items(), key=lambda pair: pair[1])), exact)
+        best, scores = max(values.values()), dict.fromkeys(values, 0.0)
+        tied = [source for source, value in values.items() if value >= best * (1 - 1e-6)]
+        if len(tied) > 1 and (exact or not 0 < best < 0.99):
+            scores, _ = self._value_moves(view, "score", is_tie_break=True)
+            values |= dict.fromkeys(tied, best)
+        return Advice(
+            dict(sorted(values.items(), key=lambda pair: (-pair[1], scores[pair[0]]))), exact
+        )
 
+    def _value_moves(self, view: Position, goal: Goal, is_tie_break: bool = False) -> Advice:
+        self._heartbeat()
+        if any(UNSEEN in column for column in view.columns):
+            return Advice(_by_playouts(view, goal), False)
+        tableaus, states = count_tableaus(view), exact_states(view)
+        has_lattice = not (is_tie_break or lattice_lacks(view.variant))
+        if tableaus * max(states, 16) <= EXACT_PAIRS // (4 if has_lattice or is_tie_break else 1):
+            return Advice(self._by_plan(view, goal, is_exact=True), True)
+        if not view.stock or len(set(map(rank_of, view.pool))) == 1:
+            return _by_search(view, goal, self._heartbeat)
+        if has_lattice and tableaus * max(states, 200) <= LATTICE_PAIRS:
+            from golfsolve.engines.hidden.runner import value_moves
 
-def _value_moves(view: Position, goal: Goal, heartbeat: Callable[[], None]) -> tuple[Values, bool]:
-    heartbeat()
-    if any(UNSEEN in column for column in view.columns):
-        return _by_playouts(view, goal), False
-    tableaus, states = planner.count_tableaus(view), planner.exact_states(view)
-    if tableaus * max(states, 16) <= EXACT_PAIRS:
-        return planner.plan(view, planner.exact_model(view), goal), True
-    if not view.stock or len(set(map(rank_of, view.pool))) == 1:
-        return _by_search(view, goal, heartbeat)
-    if not lattice_lacks(view.variant) and tableaus * max(states, 200) <= LATTICE_PAIRS:
-        from golfsolve.engines.hidden.runner import value_moves
+            return Advice(value_moves([view], goal, lambda done: self._heartbeat())[0], True)
+        if tableaus * max(len(view.stock), 16) > MIXED_PAIRS:
+            return Advice(_by_playouts(view, goal), False)
+        values = self._by_plan(view, goal, is_exact=False)
+        return Advice(_shifted(values, _PLANNER_SHIFT) if goal == "win" else values, False)
 
-        return value_moves([view], goal, lambda done: heartbeat())[0], True
-    if tableaus * max(len(view.stock) + 1, 16) > MIXED_PAIRS:
-        return _by_playouts(view, goal), False
-    values = planner.plan(view, planner.mixed_model(view), goal)
-    return _shifted(values, _PLANNER_SHIFT) if goal == "win" else values, False
+    def _by_plan(self, view: Position, goal: Goal, is_exact: bool) -> Values:
+        if goal not in self._plans or not self._plans[goal].covers(view, goal, is_exact):
+            self._plans[goal] = Plan(view, goal, is_exact)
+        return self._plans[goal].values(view)
 
 
 def _shifted(chances: Values, shift: float) -> Values:
@@ -82,7 +93,7 @@ def _shifted(chances: Values, shift: float) -> Values:
     return {source: p * factor / (p * factor + 1 - p) for source, p in chances.items()}
 
 
-def _by_search(view: Position, goal: Goal, heartbeat: Callable[[], None]) -> tuple[Values, bool]:
+def _by_search(view: Position, goal: Goal, heartbeat: Callable[[], None]) -> Advice:
     """Nothing is left to chance, so the position can be solved."""
     from golfsolve.engines.search.plan import Searcher
 
@@ -94,7 +105,7 @@ def _by_search(view: Position, goal: Goal, heartbeat: Callable[[], None]) -> tup
         exact &= found.status != "unknown" if goal == "win" else found.optimal
         chance = {"won": 1.0, "lost": 0.0, "unknown": 0.5}[found.status]
         values[move.source] = chance if goal == "win" else float(found.score)
-    return values, exact
+    return Advice(values, exact)
 
 
 def _by_playouts(view: Position, goal: Goal) -> Values:

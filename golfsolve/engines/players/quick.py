@@ -15,7 +15,7 @@ from golfsolve.engines.ranks import FACE_DOWN, NO_CARD, Deals, as_ranks, ranks_o
 from golfsolve.game.position import Position, Source
 from golfsolve.game.variants import Variant
 
-Quick: TypeAlias = Literal["random", "greedy", "ordinary"]
+Quick: TypeAlias = Literal["random", "greedy", "weighted", "ordinary"]  # the last has noise
 
 # The most cards tried in looking down the runs from one first card. Runs in Golf are seldom so
 # many, but with a dozen columns to choose from, finding the very longest would be solving the game.
@@ -24,12 +24,13 @@ GREEDY_PATIENCE, WEIGHTED_PATIENCE = 1000, 40
 _POLICIES = {
     "random": (RANDOM, 0),
     "greedy": (GREEDY, GREEDY_PATIENCE),
+    "weighted": (WEIGHTED, WEIGHTED_PATIENCE),
     "ordinary": (WEIGHTED, WEIGHTED_PATIENCE),
 }
 _NO_LINE = np.empty(0, np.uint8)
 
 
-def _table(variant: Variant, player: Quick | None) -> NDArray[np.void]:
+def _table(variant: Variant, player: Quick) -> NDArray[np.void]:
     tables = new_table(variant)
     tables["weights"] = weights_for(variant)
     tables["weights"][0, NOISE] = ORDINARY_NOISE * (player == "ordinary")
@@ -73,7 +74,13 @@ class Playouts:
     def __init__(self, view: Position) -> None:
         tableau, waste, stock = ranks_of(view)
         self._unseen: Bytes = np.sort(as_ranks(view.pool))
-        self._view = (_table(view.variant, None), tableau.ravel(), waste, len(stock), self._unseen)
+        self._view = (
+            _table(view.variant, "weighted"),
+            tableau.ravel(),
+            waste,
+            len(stock),
+            self._unseen,
+        )
         self._rounds = 0
 
     def scores(self, moves: Sequence[Source], samples: int) -> Integers:

@@ -1,0 +1,148 @@
+"""The planners' walk through the tableaus of a position, in odometer order from the empty one up.
+
+Each tableau sends, through a ring for each chain, the values of the play that leads to it. A chain
+at one height is a *level*.
+"""
+
+import math
+from functools import cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from golfsolve.engines.ranks import NO_CARD, RANK_CODES, accepted_ranks, aligned, ranks_of
+from golfsolve.engines.tableaus import chain_tables
+from golfsolve.game.cards import WILD
+from golfsolve.game.position import Position
+from golfsolve.jit import as_int, helper
+
+LANES = 16
+_CHAINS, _LEVELS = 32, 256  # more than any position with few enough tableaus has
+
+
+@cache
+def _walk_type(number: str) -> np.dtype[np.void]:
+    fields = [
+        ("plays", number, (RANK_CODES + 1, LANES)),  # by the waste's rank, the best; 0 for none
+        ("chances", number, (RANK_CODES, LANES)),
+        ("least", number, LANES),  # that a legal play is worth
+        ("kinds", "u1", RANK_CODES),  # the ranks that a draw can give
+        ("kind_count", "i8"),
+        ("must_play", "i8"),
+        ("has_covers", "i8"),
+        ("hosts", "u1", (2, RANK_CODES)),  # the ranks that accept a rank, but for Jokers
+        # By chain
+        ("chains", "i8"),
+        ("floors", "u1", _CHAINS),
+        ("ceilings", "u1", _CHAINS),
+        ("levels", "u1", _CHAINS),
+        ("tops", "u1", _CHAINS),  # the rank that can be played, or NO_CARD
+        ("ring_starts", "u4", _CHAINS + 1),
+        ("reading", "u4", _CHAINS),
+        ("writing", "u4", _CHAINS),
+        # By level
+        ("ranks", "u1", _LEVELS),
+        ("places", "i8", _LEVELS),
+        ("covered_by", "i8", _LEVELS),
+        ("gone_under", "i8", _LEVELS),  # the places that cover any card above this level
+        ("cards_left", "i8"),
+    ]
+    return np.dtype(fields)
+
+
+def chain_heights(view: Position) -> list[int]:
+    layout = view.variant.layout
+    if layout.is_columns:
+        return [len(column) for column in view.columns]
+    return [sum(bool(view.columns[place]) for place in chain) for chain in layout.chains]
+
+
+def count_tableaus(view: Position) -> int:
+    """How many the odometer counts through."""
+    return math.prod(height + 1 for height in chain_heights(view))
+
+
+def new_walk(view: Position, number: str) -> tuple[NDArray[np.void], list[int]]:
+    """An array of one record, with values of this type; and the layout's chains in its order."""
+    layout, accepts = view.variant.layout, accepted_ranks(view.variant)
+    tables, cells = chain_tables(layout), ranks_of(view).tableau.ravel()
+    ranks = np.append(cells, NO_CARD)[tables.cells]
+    lengths = (ranks != NO_CARD).sum(axis=1)
+    # The longest chain goes last, which keeps the rings small.
+    order = [chain for chain in np.argsort(lengths, kind="stable") if lengths[chain]]
+    lengths, count = lengths[order], len(order)
+    in_use = np.arange(ranks.shape[1]) <= lengths[:, None]
+    covered_by = tables.covered_by[order] * in_use
+    from_here_up = np.bitwise_or.accumulate(covered_by[:, ::-1], axis=1)[:, ::-1]
+
+    walks = aligned((1,), _walk_type(number))
+    walks.view(np.uint8)[:] = 0
+    walk, ends = walks[0], np.cumsum(lengths + 1)
+    walk["must_play"], walk["has_covers"] = view.variant.must_play, not layout.is_columns
+    walk["chains"], walk["hosts"], walk["ranks"] = count, NO_CARD, NO_CARD
+    for side, step in enumerate((-1, 1)):
+        cards = np.arange(WILD)
+        hosts = (cards + step) % WILD
+        walk["hosts"][side, :WILD] = np.where((accepts[hosts] >> cards) & 1, hosts, NO_CARD)
+    walk["floors"][:count], walk["ceilings"][:count] = ends - lengths - 1, ends - 1
+    walk["ring_starts"][1 : count + 1] = np.cumsum(np.cumprod([1, *(lengths[:-1] + 1)]) + 1)
+    for name, table in (
+        ("ranks", ranks[order]),
+        ("places", tables.places[order]),
+        ("covered_by", covered_by),
+        ("gone_under", np.hstack([from_here_up[:, 1:], 0 * covered_by[:, :1]])),
+    ):
+        walk[name][: ends[-1]] = table[in_use]
+    return walks, list(map(int, order))
+
+
+@helper
+def start(walk: Any) -> None:
+    walk.cards_left = 0
+    for chain in range(walk.chains):
+        walk.levels[chain] = walk.floors[chain]
+        walk.writing[chain] = walk.ring_starts[chain]
+        walk.reading[chain] = walk.ring_starts[chain] + 1
+
+
+@helper
+def look(walk: Any) -> bool:
+    """Fill `tops`. False for a tableau that cannot be, with a card gone that is still covered."""
+    filled = gone_under = 0
+    if walk.has_covers:
+        for chain in range(walk.chains):
+            filled |= walk.places[walk.levels[chain]]
+            gone_under |= walk.gone_under[walk.levels[chain]]
+    if filled & gone_under:
+        return False
+    for chain in range(walk.chains):
+        level = walk.levels[chain]
+        walk.tops[chain] = NO_CARD if filled & walk.covered_by[level] else walk.ranks[level]
+    return True
+
+
+@helper
+def last_taken(walk: Any, chain: int) -> int:
+    """NO_CARD for a whole chain, since the next level is then another's floor."""
+    return as_int(walk.ranks[(walk.levels[chain] + 1) & (_LEVELS - 1)])
+
+
+@helper
+def advance(walk: Any) -> bool:
+    """False at the full tableau."""
+    chain = 0
+    while walk.levels[chain] == walk.ceilings[chain]:
+        chain += 1
+        if chain == walk.chains:
+            return False
+    walk.levels[chain] += 1
+    walk.cards_left += 1
+    for lower in range(chain):
+        walk.cards_left -= as_int(walk.levels[lower]) - as_int(walk.floors[lower])
+        walk.levels[lower] = walk.floors[lower]
+    for each in range(walk.chains):
+        walk.writing[each] = slot = walk.reading[each]
+        is_last = slot + 1 == walk.ring_starts[each + 1]
+        walk.reading[each] = walk.ring_starts[each] if is_last else slot + 1
+    return True
