@@ -1,5 +1,7 @@
 """Random games, and random positions that are small but have real play in them."""
 
+from dataclasses import replace
+
 from hypothesis import strategies as st
 
 from golfsolve import Position
@@ -105,3 +107,12 @@ def board(name, waste, columns, stock=""):
     variant, piles = find_variant(name), [tuple(column) for column in columns.split()]
     empty = [()] * (variant.layout.piles - len(piles))
     return Position(variant, (*piles, *empty), waste, tuple(stock))
+
+
+def dealt_again(position, rng):
+    """The same to its player, but with the unseen cards elsewhere."""
+    view = position.view()
+    pool = rng.sample(view.pool, len(view.pool))
+    columns = tuple(tuple(pool.pop() if c == "??" else c for c in pile) for pile in view.columns)
+    size = len(view.stock)
+    return replace(position, columns=columns, stock=tuple(pool[:size]), unseen=tuple(pool[size:]))

@@ -1,22 +1,15 @@
 import itertools
 import statistics
-import threading
 from dataclasses import replace
 
-import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import naive
-from golfsolve import InputError, Position, RunError, odds, solve
-from golfsolve.dealing.shuffles import SHUFFLES
-from golfsolve.dealing.sources import Seeds
-from golfsolve.engines.hidden import memory
+from golfsolve import InputError, Position, odds, solve
+from golfsolve.analysis.odds import exact_odds
 from golfsolve.notation.boards import board_text
-from golfsolve.notation.games import find_variant
-from golfsolve.surveys.batch import run_chunks
-from golfsolve.surveys.tasks import plan
 from positions import positions
 from running import DATA, answers, golfsolve, key, refusal
 
@@ -121,45 +114,40 @@ def test_refusals():
         solve(hidden)
 
 
-def test_a_position_that_cannot_fit_is_refused(monkeypatch):
-    monkeypatch.setattr(memory, "free_bytes", lambda: 30_000_000)
-    with pytest.raises(
-        RunError, match=r"needs \d+ MB of memory, and only 27 MB is free: --estimate"
+@settings(max_examples=60)
+@given(positions(["B+9x4", "C+3x12"], most_cards=9, most_stock=7), GOALS)
+def test_the_exact_engine_takes_other_columns(position, goal):
+    [found] = exact_odds([position.view()], goal, lambda done: None)
+    expected = naive.move_values(position, goal)
+    assert {move.source: move.value for move in found.moves} == pytest.approx(expected, abs=1e-5)
+
+
+def test_cards_face_down():
+    job = ("odds", DATA / "tripeaks-endgame.txt", "-v", "tripeaks")
+    [answer] = answers(*job)
+    assert answer["moves"][0] == {"from": 4, "card": "6S", "value": 1}
+    assert [move["value"] for move in answer["moves"][1:]] == [0, 0]
+    text = golfsolve(*job).stdout
+    assert "estimate" in text
+    assert "100.0" not in text
+
+
+def test_a_seed_shows_only_what_the_game_does():
+    position = Position.from_seed(1004, "tripeaks")
+    text = golfsolve("odds", "--seed", 1004, "-v", "tripeaks").stdout
+    assert text.count("??") == 18
+    *rows, last = position.text().splitlines()[2:]
+    bracketed = [" ".join(f"<{card}>" for card in row.split()) for row in rows]
+    for board in (
+        text,
+        "\n".join([*position.text().splitlines()[:2], *bracketed, last]),
+        f"{last} 2D",
     ):
-        odds(Position.from_seed(5, "C"))
+        assert odds(Position.parse(board, "tripeaks", hidden_stock=True)) == odds(position)
+    assert "??" not in Position.parse(position.text(), "tripeaks", hidden_stock=True).columns[0]
 
 
-def test_a_batch_runs_fewer_deals_at_once_to_fit(monkeypatch):
-    """Either deal fits in this much, but not while the other is being valued."""
-    monkeypatch.setattr(memory, "free_bytes", lambda: 220_000_000)
-    grow_to, grown = memory.Reservation.grow_to, []
-    both_planned = threading.Barrier(2, timeout=120)
-
-    def in_step(self, size):
-        both_planned.wait()
-        grown.append(grow_to(self, size))
-        both_planned.wait()
-        return grown[-1]
-
-    monkeypatch.setattr(memory.Reservation, "grow_to", in_step)
-    tasks = [plan(find_variant("B"), "politaire", hidden=True)]
-    chunks = run_chunks(tasks, Seeds(SHUFFLES["politaire"]), np.array([2, 2]), jobs=2)
-    assert [codes.item() for _, codes in chunks] == [106150, 106150]
-    assert False in grown
-
-
-def test_a_job_waits_until_there_is_room(monkeypatch):
-    monkeypatch.setattr(memory, "free_bytes", lambda: 1000)
-    waiting, events = threading.Event(), []
-
-    def second():
-        with memory.reserved(600, waiting.set):
-            events.append("second begins")
-
-    thread = threading.Thread(target=second)
-    with memory.reserved(600, pytest.fail), memory.reserved(200, pytest.fail):
-        thread.start()
-        assert waiting.wait(60)
-        events.append("first ends")
-    thread.join()
-    assert events == ["first ends", "second begins"]
+def test_an_estimate_of_golf_is_marked_and_near():
+    [quick], [exact] = (answers("odds", "--seed", 2, "-v", "B", *e) for e in (["--estimate"], []))
+    assert (quick["exact"], exact["exact"]) == (False, True)
+    assert quick["value"] == pytest.approx(exact["value"], abs=0.08)

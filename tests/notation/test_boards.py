@@ -1,16 +1,22 @@
 import contextlib
+import io
 import json
+import re
 from itertools import zip_longest
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from rich.console import Console
 
 from golfsolve import InputError, Position
+from golfsolve.cli.views import cards
+from golfsolve.game.cards import RANK_NAMES, rank_of
 from golfsolve.notation.boards import read_board
 from golfsolve.notation.boards.write import board_json, board_text, place_rows
+from golfsolve.notation.decks import deck_line, read_order
 from golfsolve.notation.games import find_variant
-from positions import NAMES, games_in_progress
+from positions import CHANGED, NAMES, RNGS, games_in_progress, random_game
 from running import DATA
 
 CLEAN = (DATA / "same-deal" / "clean.txt").read_text()
@@ -229,3 +235,177 @@ LEAVES = (
 )
 def test_arbitrary_json(value, name, hidden):
     parses_or_is_refused(json.dumps(value), name, hidden)
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "tripeaks").iterdir()), ids=lambda p: p.name)
+def test_tripeaks_however_it_is_typed(path):
+    found, notices = read_board(path.read_bytes(), "tripeaks")
+    assert ranks(found) == ranks(Position.from_seed(1004, "tripeaks"))
+    assert sum("--order" in notice for notice in notices) == (path.name != "labelled.txt")
+
+
+def test_rows_as_on_a_screen():
+    found, notices = read_board((DATA / "aligned-rows.txt").read_bytes(), "B")
+    assert ranks(found)[:7] == ["767", "83", "T3264", "K", "", "25", ""]
+    assert "read as rows" in notices[-1]
+
+
+def test_a_lone_number_in_the_stock():
+    text = (DATA / "stock-count.txt").read_text()
+    with pytest.raises(InputError, match=r"but 7 are face down: .* list the whole waste pile"):
+        Position.parse(text, "B", hidden_stock=True)
+    with pytest.raises(InputError, match="7 unknown cards"):
+        Position.parse(text, "B")
+    found, [notice] = read_board(re.sub(r"(?<=\w)[SHCD]\b", "", text), "B")
+    assert found.stock == ("7",)
+    assert "not their number" in notice
+    counted = lines("Stock: 16", WASTE, *COLUMNS)
+    assert Position.parse(counted, "B", hidden_stock=True) == Position.from_seed(0, "B").view()
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "cause"),
+    [
+        ("B", PEAKS, "It would fit -v tripeaks"),
+        ("tripeaks", CLEAN, "It would fit -v A or B or C"),
+        ("B", Position.from_seed(24, "thieves").text(), "too many Jokers.* -v thieves"),
+        ("B", CLEAN.replace("J", "B").replace("Q", "D"), "ranks are A, 2 to 10"),
+        ("B", "Король пик\nТуз червей", "found no board: a board is"),
+        ("B", '<?xml version="1.0"?>\n<state game-type="golf">\n<card rank="ace"/>', "a board is"),
+        ("B", "language ESSENCE' 1.0\nletting layout be [[1, 14], [27, 40]]", "a board is"),
+        (
+            "B",
+            lines(STOCK, WASTE, *(f"{n}: {c}" for n, c in zip("1234568", COLUMNS, strict=True))),
+            "numbered 8",
+        ),
+        (
+            "B",
+            lines(STOCK, WASTE, "1   2   3   4   5   6   7", "  TC"),
+            "TC lies under no one column",
+        ),
+        ("B", " ".join(Position.from_seed(0, "B").stock * 3), "found 48 cards and no labels"),
+    ],
+    ids=lambda value: value[:20],
+)
+def test_other_games_and_formats_are_told_what_would_do(name, text, cause):
+    with pytest.raises(InputError, match=cause):
+        Position.parse(text, name)
+
+
+NUMBERS = dict(zip("ATJQK", ["1", "10", "11", "12", "13"], strict=True))
+SUIT_NAMES = {"S": "Spades", "H": "hearts", "C": "CLUBS", "D": "Diamond"}
+STYLES = {
+    "plain": " ".join,
+    "run together": "".join,
+    "zero": lambda cards: " ".join(cards).replace("T", "0"),
+    "numbers": lambda cards: " ".join(
+        NUMBERS.get(c[0], c[0]) + c[1] if c != "JK" else "*" for c in cards
+    ),
+    "words": lambda cards: ", ".join(
+        "Joker" if c == "JK" else f"{RANK_NAMES[rank_of(c)]} of {SUIT_NAMES[c[1]]}" for c in cards
+    ),
+}
+
+
+@st.composite
+def brought(draw, position, pile):
+    """Text for a position as people bring it: numbered, tabled, aligned or wrapped."""
+    layout, choose = position.variant.layout, lambda *options: draw(st.sampled_from(options))
+    spell, numbers = STYLES[choose(*STYLES)], range(1, layout.piles + 1)
+    grid = list(zip_longest(*position.columns, fillvalue=""))
+    form = choose("numbered", "header", "markdown", "sheet") if layout.is_columns else "rows"
+    if form == "rows":
+        label = choose("", "Row {}: ")
+        rows = [" ".join(spell([c]) if c else "-" for c in row) for row in place_rows(position)]
+        body = [label.format(n) + row for n, row in enumerate(rows, 1)]
+    elif form == "numbered":
+        label = choose("{}: ", "{}. ", "Col {}) ", "Column #{}: ", "pile {} ", "{},")
+        columns = enumerate(position.columns, 1)
+        body = [label.format(n) + (spell(cards) or choose("empty", "-")) for n, cards in columns]
+    elif form == "header":
+        pitch = choose(3, 4, 7)
+        body = ["".join(f"{cell:<{pitch}}" for cell in row) for row in (numbers, *grid)]
+    elif form == "markdown":
+        rows = [map(str, numbers), [":---:"] * layout.piles, *grid]
+        body = [f"| {' | '.join(row)} |" for row in rows]
+    else:
+        body = [",".join(row) for row in ([f"Column {n}" for n in numbers], *grid)]
+    piles = [choose("Waste: ", "Discard pile: ", "**Waste:** ") + (spell(pile) or "empty")]
+    if position.variant.stock_size:
+        cut, label = choose(5, 99), choose("Stock: ", "Deck: ", "Draw pile:\n", "Stock ({}): ")
+        parts = [spell(position.stock[n : n + cut]) for n in range(0, len(position.stock), cut)]
+        piles.append(label.format(len(position.stock)) + ("\n".join(parts) or "empty"))
+    return lines(*choose([*body, *piles], [*piles, "", *body]))
+
+
+@settings(max_examples=500)
+@given(games_in_progress(), st.data())
+def test_any_position_as_people_bring_it_reads_back(game, data):
+    assert Position.parse(data.draw(brought(*game)), game[0].variant) == game[0]
+
+
+@settings(max_examples=200)
+@given(games_in_progress())
+def test_our_own_drawing_and_views_read_back(game):
+    position = game[0]
+    for each in position, position.view():
+        console = Console(file=io.StringIO(), width=200)
+        console.print(*cards.drawing(each), sep="\n")
+        for text in each.text(), json.dumps(board_json(each)), console.file.getvalue():
+            assert Position.parse(text, each.variant, each.stock_hidden) == each
+
+
+@given(RNGS)
+def test_the_drawing_of_any_layout_reads_back(rng):
+    position, console = Position.from_seed(1, random_game(rng, 30)), Console(file=io.StringIO())
+    console.print(*cards.drawing(position), sep="\n", width=200)
+    assert Position.parse(console.file.getvalue(), position.variant) == position
+
+
+@settings(max_examples=600)
+@given(st.integers(0, 10**6), st.sampled_from([*NAMES[1:], "B+6x6"]), st.data())
+def test_an_opening_with_one_token_damaged_is_never_misread_in_silence(seed, name, data):
+    """All of an opening's cards are there, so only dropping one of a pile's can spell another."""
+    position = Position.from_seed(seed, name)
+    text = data.draw(brought(position, [position.waste] * bool(position.waste)))
+    token = data.draw(st.sampled_from(list(re.finditer(r"[^\s,|]+", text))))
+    damage = data.draw(
+        st.sampled_from(["{0}X", "1{0}", "{0}{0}", "{0} {0}", "{0} 7", "ß", "%", "AS", "99"])
+    )
+    damaged = text[: token.start()] + damage.format(token[0]) + text[token.end() :]
+    with contextlib.suppress(InputError):
+        found, notices = read_board(damaged, name)
+        assert notices or ranks(found) == ranks(position)
+
+
+@given(st.integers(0, 10**6), st.sampled_from(NAMES + CHANGED), st.data())
+def test_a_deck_in_any_order_reads_back(seed, name, data):
+    position = Position.from_seed(seed, name)
+    forms = ["rows", "rows-up"] + ["columns", "columns-up"] * position.variant.layout.is_columns
+    parts = [
+        data.draw(st.sampled_from(each)) for each in (forms, ["waste"], ["stock", "stock-reversed"])
+    ]
+    order = ",".join(data.draw(st.permutations(parts)))
+    line = STYLES[data.draw(st.sampled_from(list(STYLES)))](
+        deck_line(position, read_order(order)).split()
+    )
+    assert read_board(line, name, order=order) == (position, [])
+
+
+def test_what_each_part_of_an_order_means():
+    position = Position.from_seed(0, "B")
+    for order, first, last in (
+        ("rows,waste,stock", "TC 7H", "2S QD"),
+        ("rows-up,stock-reversed,waste", "2H 2C", "TS QC"),
+        ("columns,stock,waste", "TC QS", "QD QC"),
+        ("waste,stock,columns-up", "QC TS", "JD QH"),
+    ):
+        line = deck_line(position, read_order(order))
+        assert (line[:5], line[-5:]) == (first, last)
+    with pytest.raises(InputError, match="not three parts"):
+        read_order("rows,rows,stock")
+
+
+def test_unlabelled_columns_are_not_taken_for_rows():
+    text = lines(*COLUMNS, "QC", STOCK.partition(" ")[2])
+    assert Position.parse(text, "B") == Position.from_seed(0, "B")

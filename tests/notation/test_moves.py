@@ -1,11 +1,14 @@
 import contextlib
+import re
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from golfsolve import InputError, Position
 from golfsolve.notation.moves import read_moves
+from positions import CHANGED, NAMES, RNGS
+from running import DATA
 
 SEED_0 = Position.from_seed(0, "B")  # QC on the waste; 2H 2C JC 8S KC 3S 3C exposed; TS 4C next
 
@@ -90,3 +93,89 @@ def test_a_card_exposed_twice_is_asked_about():
 def test_arbitrary_text_is_moves_or_our_error(content):
     with contextlib.suppress(InputError):
         assert len(play(content).history.moves) <= 51
+
+
+@pytest.mark.parametrize("path", sorted((DATA / "moves").iterdir()), ids=lambda path: path.name)
+def test_one_game_however_it_is_jotted(path):
+    game = play(path.read_bytes())
+    assert (game.fault, len(game.history.moves), game.history.now.score) == (None, 48, -3)
+
+
+@pytest.mark.parametrize(
+    ("text", "sources"),
+    [
+        ("Play column 3. Then column 5. Draw.", None),
+        ("Play column 5. Then draw. Then column 3.", [5, "stock", 3]),
+        ("5. draw. 3.", [5, "stock", 3]),
+        ("column #3", [3]),
+        ("#5\ndraw\n#3", [5, "stock", 3]),
+        ("5 #3 was better", [5]),
+        ("JC col 3", [3]),
+        ("3,JC", [3]),
+        ("1,JC", [3]),
+        ("KC 5\ndraw\nJC 3", [5, "stock", 3]),
+        ("Move,Column\n1,5\n2,draw\n3,3", [5, "stock", 3]),
+        ("Move 1: King of Clubs\nMove 2: draw a card", [5, "stock"]),
+        ("K d J d 3", [5, "stock", 3, "stock", 6]),
+    ],
+)
+def test_what_a_number_means(text, sources):
+    game = play(text)
+    if sources:
+        assert (game.fault, [move.source for move in game.history.moves]) == (None, sources)
+    else:
+        assert (len(game.history.moves), "KC cannot go on JC" in game.fault.cause) == (1, True)
+
+
+def test_two_legal_readings_are_an_error():
+    position = Position.parse("Stock: -\nWaste: 4C\n6H 5H\n" + "-\n" * 6, "B")
+    with pytest.raises(InputError, match="line 1: the numbers can be read in two ways"):
+        play("5H 1", position)
+    assert len(play("5H col 1", position).history.moves) == 1
+    assert len(play("5H\n1", position).history.moves) == 2
+
+
+FORMS = [
+    "{source}",
+    "column {source}.",
+    "{card} from {source}",
+    "{card} col {source}",
+    "{n}. {card} ({source})",
+    "{source},{card}",
+]
+
+
+@st.composite
+def jotted(draw):
+    rng, name = draw(RNGS), draw(st.sampled_from(NAMES + CHANGED))
+    start = position = Position.from_seed(rng.randrange(10**6), name)
+    form, moves, words = draw(st.sampled_from(FORMS)), [], []
+    while (legal := position.legal_moves()) and len(moves) < 40:
+        moves.append(move := rng.choice(legal[:-1] or legal))
+        drawing = "{n}. " * ("{n}" in form) + rng.choice(["draw", "Draw {card}"])
+        words.append(
+            (drawing if move.source == "stock" else form).format(n=len(moves), **vars(move))
+        )
+        position = position.after(move)
+    return start, tuple(moves), "\n".join(words)
+
+
+@settings(max_examples=300)
+@given(jotted())
+def test_any_game_in_any_form_reads_back(game):
+    start, moves, text = game
+    found = play(text, start)
+    assert (found.fault, found.history.moves) == (None, moves)
+
+
+@settings(max_examples=400)
+@given(
+    jotted(), st.data(), st.sampled_from(["{0}X", "X{0}", "ß", "%", "{0}%", "999", "{0} banana"])
+)
+def test_a_damaged_token_is_never_dropped_in_silence(game, data, damage):
+    start, moves, text = game
+    token = data.draw(st.sampled_from([*re.finditer(r"\w+", text), re.search("$", text)]))
+    damaged = text[: token.start()] + damage.format(token[0]) + text[token.end() :]
+    with contextlib.suppress(InputError):
+        found, notices = read_moves(damaged, start)
+        assert found.fault or notices or found.history.moves == moves

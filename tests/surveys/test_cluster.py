@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
@@ -12,7 +13,7 @@ import pytest
 from distributed import Client
 
 from golfsolve import solve_seeds
-from running import golfsolve, has_rows, start, wait_for
+from running import DATA, golfsolve, has_rows, start, wait_for
 
 LOOPBACK = ["--host", "127.0.0.1", "--protocol", "tcp://", "--dashboard-address", "127.0.0.1:0"]
 
@@ -44,12 +45,14 @@ class Cluster:
         self.stack.callback(process.kill)
         return process
 
-    def add_worker(self, startup=None):
+    def add_worker(self, startup=None, *options):
         env, before = {}, len(self.client.nthreads())
         if startup:
             (self.folder / "sitecustomize.py").write_text(startup)
             env["PYTHONPATH"] = str(self.folder)
-        worker = self._start("worker", self.address, "--nthreads", 1, "--no-nanny", env=env)
+        worker = self._start(
+            "worker", self.address, "--nthreads", 1, "--no-nanny", *options, env=env
+        )
         wait_for(lambda: len(self.client.nthreads()) > before, worker)
         return worker
 
@@ -78,7 +81,33 @@ def test_the_same_bytes_though_a_worker_is_killed(cluster, tmp_path):
         solve_seeds(range(300), "C", executor=executor), solve_seeds(range(300), "C")
     )
     hidden = ("batch", "--hidden-stock", "--start", 1, "--count", 1, "-v", "A,B", "-o", "-")
-    assert golfsolve(*hidden, "--scheduler", cluster.address).stdout == golfsolve(*hidden).stdout
+    decks, game = tmp_path / "decks.txt", ("-v", DATA / "twin-peaks.toml", "-o", "-")
+    decks.write_text(golfsolve("deal", 1, "--count", 20, *game[:2]).stdout)
+    players = ("batch", "--deals", decks, "--player", "greedy,expert", *game)
+    for job in hidden, players, ("grade", "--count", 20, "--only", "hard", *game):
+        assert golfsolve(*job, "--scheduler", cluster.address).stdout == golfsolve(*job).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
+def test_after_ctrl_c_the_workers_are_free_for_the_next_batch(cluster):
+    worker = cluster.add_worker()
+    endless = ("-v", "panther-creek", "--goal", "score", "--budget", "1000000G", "--start", 1000)
+
+    def is_busy():
+        return any(cluster.client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
+
+    with start("batch", *endless, "--scheduler", cluster.address) as batch:
+        wait_for(is_busy, batch)
+        batch.send_signal(signal.SIGINT)
+        assert batch.wait() == 130
+    wait_for(lambda: not is_busy(), worker)
+    assert "Win rate" in golfsolve("batch", "--count", 9, "--scheduler", cluster.address).stdout
+
+
+def test_a_workers_memory_limit_is_named(cluster):
+    cluster.add_worker(None, "--memory-limit", "1GB")
+    job = ("batch", "--hidden-stock", "--start", 5, "--count", 1, "-v", "C")
+    assert "--memory-limit" in golfsolve(*job, "--scheduler", cluster.address, status=1).stderr
 
 
 OTHER_VERSION = "import golfsolve; golfsolve.__version__ = '0.0.1'"

@@ -2,6 +2,7 @@
 
 import io
 import signal
+import subprocess
 import sys
 
 import pytest
@@ -39,13 +40,27 @@ def test_a_stopped_run_resumes_to_the_same_bytes(path, tmp_path, how):
 
 
 @posix_only
-def test_ctrl_c_stops_a_search_that_would_never_end(path):
-    endless = ("-v", "panther-creek", "--goal", "score", "--budget", "1000000G")
-    with start("batch", *endless, "-o", path) as process:
-        wait_for(has_rows(path, 0), process)
-        process.send_signal(signal.SIGINT)
-        process.communicate(timeout=120)
-    assert process.returncode == 130
+@pytest.mark.parametrize("job", ["solve_seeds([1000], game, **endless)", "solve(deal, **endless)"])
+def test_ctrl_c_stops_a_search_that_would_never_end(job):
+    """In a program, which unlike the command waits for its threads before it ends."""
+    program = f"""
+import signal, threading
+from golfsolve import Position, solve, solve_seeds
+from golfsolve.engines.search.runner import Runner
+
+def interrupt_once(self, *arguments):
+    Runner.continue_depth_first = go_on
+    signal.pthread_kill(threading.main_thread().ident, signal.SIGINT)
+
+go_on, Runner.continue_depth_first = Runner.continue_depth_first, interrupt_once
+game, endless = "panther-creek", dict(goal="score", budget=2**60)
+deal = Position.from_seed(1000, game)
+try:
+    {job}
+except KeyboardInterrupt:
+    print("heard")
+"""
+    assert subprocess.check_output([sys.executable, "-c", program], timeout=240) == b"heard\n"
 
 
 @posix_only

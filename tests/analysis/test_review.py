@@ -1,0 +1,77 @@
+import json
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import naive
+from golfsolve import InputError, Position, odds, review, simulate
+from positions import RNGS, positions
+from running import DATA, answers, golfsolve, refusal
+
+BOARD = DATA / "in-progress.txt"
+
+
+@settings(max_examples=120)
+@given(positions(["A", "B", "C", "thieves"], most_cards=8), RNGS, st.sampled_from(["win", "score"]))
+def test_each_cost_is_the_naive_one_and_the_parts_add_up(start, rng, goal):
+    position, moves, costs, sign = start, [], {}, 1 if goal == "win" else -1
+    while legal := position.legal_moves():
+        moves.append(rng.choice(legal))
+        values = {move: sign * value for move, value in naive.move_values(position, goal).items()}
+        if (cost := max(values.values()) - values[moves[-1].source]) > 1e-4:
+            costs[len(moves)] = cost
+        position = position.after(moves[-1])
+    judged = review(start, moves, goal)
+    assert {each.move: each.cost for each in judged.mistakes} == pytest.approx(costs, abs=1e-4)
+    assert judged.exact
+    result = float(not position.cards_left) if goal == "win" else position.score
+    assert judged.start_value + sign * (judged.luck - judged.skill) == pytest.approx(result)
+    assert review(start.view(), moves, goal) == judged
+
+
+def test_one_pass_values_a_whole_real_game_as_odds_does():
+    position = Position.from_seed(1, "C")
+    for move in simulate(position, "greedy").moves[:9]:
+        position = position.after(move)
+    moves = simulate(position, "random").moves
+    costs = {each.move: each.cost for each in review(position, moves, "score").mistakes}
+    assert costs
+    for number, move in enumerate(moves, 1):
+        values = {each.source: each.value for each in odds(position, "score").moves}
+        cost = values[move.source] - min(values.values())
+        assert costs.get(number, 0) == pytest.approx(cost, abs=1e-4)
+        position = position.after(move)
+
+
+def test_the_experts_own_game_has_no_mistake():
+    position = Position.from_seed(1004, "tripeaks")
+    judged = review(position, simulate(position).moves)
+    assert (judged.mistakes, judged.skill, judged.exact) == ((), 0, False)
+    with pytest.raises(InputError, match="move 1 turns up a card"):
+        review(position.view(), ["stock"])
+
+
+def test_command():
+    job = ("check", BOARD, "-v", "B", "--moves", "-")
+    [fair] = answers(*job, "--hidden-stock", stdin="draw")
+    assert (fair["start_value"], fair["exact"]) == (0.7, True)
+    [mistake] = fair["mistakes"]
+    assert (mistake["move"], mistake["better"]) == (1, {"from": 3, "card": "6C"})
+    assert fair["skill"] == mistake["cost"] == pytest.approx(0.7 - 11 / 30)
+    assert "33.3 points" in golfsolve(*job, "--hidden-stock", stdin="draw").stdout
+    assert "--hidden-stock" in golfsolve(*job, stdin="draw").stdout
+
+
+def test_named_draws_supply_a_stock_that_the_board_lacks(tmp_path):
+    position, board = Position.from_seed(1000, "B"), tmp_path / "board.txt"
+    board.write_text(position.text().partition("\n")[2])
+    moves = simulate(position, "greedy").moves
+    named = "\n".join(f"draw {m.card}" if m.source == "stock" else m.card for m in moves)
+    job = ("-v", "B", "--moves", "-", "--hidden-stock", "--estimate")
+    assert answers("check", board, *job, stdin=named) == answers(
+        "check", "--seed", 1000, *job, stdin=named
+    )
+    assert "name it, as in 'draw 7H'" in refusal("check", board, *job, stdin="draw")
+    as_json = json.dumps([{"from": move.source, "card": move.card} for move in moves])
+    assert "~ marks an estimate" in golfsolve("check", board, *job, stdin=as_json).stdout

@@ -1,0 +1,104 @@
+"""Changed games, game files and players, through every command."""
+
+import re
+
+import pytest
+
+from positions import NAMES
+from running import DATA, answers, golfsolve, refusal
+
+TWIN, TREES = (str(DATA / f"{name}.toml") for name in ("twin-peaks", "fir-trees"))
+
+
+def test_the_list_and_one_game():
+    assert [each["variant"] for each in answers("games")] == NAMES
+    assert re.search(r"thieves +B +1 deck, 2 Jokers +7 columns of 5 +18", golfsolve("games").stdout)
+    text = golfsolve("games", TWIN).stdout
+    assert "    1           2\n    ??          ??\n  3   4       5   6\n" in text
+    assert answers("games", "-v", TWIN)[0]["covers"][:2] == [[3, 4], [5, 6]]
+
+
+@pytest.mark.parametrize(
+    "name", [*NAMES[3:], "B+6x6+must-play", TWIN, TREES], ids=lambda n: n[-14:]
+)
+def test_our_own_output_pasted_back_whole(name):
+    [answer], text = answers("seed", 1002, "-v", name), golfsolve("seed", 1002, "-v", name).stdout
+    [checked] = answers(
+        "check", "--seed", 1002, "-v", name, "--moves", "-", "--budget", 9, stdin=text
+    )
+    assert (checked["legal"], checked["score"]) == (True, answer["score"])
+    assert (
+        answers("solve", "-", "-v", name, "--budget", 9, stdin=text)[0]["position"]
+        == answer["position"]
+    )
+
+
+def test_one_game_is_picked_from_the_answers_for_several(tmp_path):
+    games = ("-v", "A,B,C,A+must-play,tripeaks")
+    (file := tmp_path / "pasted.txt").write_text(golfsolve("seed", 0, *games).stdout, "utf-8")
+    for answer in answers("seed", 0, *games):
+        [checked] = answers("check", file, "--moves", file, "-v", answer["variant"])
+        assert (checked["legal"], checked["score"]) == (True, answer["score"])
+
+
+def test_a_saved_batch_needs_no_game_file_and_never_merges_two_games(tmp_path):
+    file, one, two = tmp_path / "mine.toml", tmp_path / "1.csv", tmp_path / "2.csv"
+    job, text = ("batch", "--count", 100, "-v", file), (DATA / "twin-peaks.toml").read_text()
+    file.write_text(text)
+    summaries = answers(*job, "-o", one)
+    file.write_text(text.replace(" o o   o o", " o o  o o"))
+    assert "another job" in refusal(*job, "-o", one, "--resume")
+    summaries += answers(*job, "-o", two)
+    file.unlink()
+    reported = answers("report", one, two, "--plot", tmp_path / "chart.svg")
+    assert sorted(reported, key=str) == sorted(summaries, key=str)
+
+
+def test_pysolfcs_numbers_in_every_command():
+    [answer] = answers("seed", "#ms32000", "-v", "B")
+    assert (answer["shuffle"], answer["seed"], answer["position"]["waste"]) == (
+        "pysol-ms",
+        32000,
+        "AD",
+    )
+    assert answers("deal", "#00000000000000032000")[0]["position"]["waste"] == "JH"
+    assert answers("course", "--start", "ms32000", "-v", "B")[0]["holes"][0] == answer["score"]
+    row = golfsolve("batch", "--start", "ms32000", "--count", 1, "-v", "B", "-o", "-").stdout
+    assert f"B,pysol-ms,32000,{answer['status']},{answer['removed']}," in row
+
+
+def test_players_in_a_batch(tmp_path):
+    path, job = (
+        tmp_path / "games.csv",
+        ("batch", "--start", 1000, "--count", 9, "-v", "elevator,tripeaks"),
+    )
+    job += ("--player", "expert,random,Greedy", "-o", path)
+    summaries = answers(*job, "--plot", tmp_path / "players.png")
+    header, *rows = (whole := path.read_text()).splitlines()
+    assert header == "variant,shuffle,seed,player,goal,removed,score"
+    assert [each["player"] for each in summaries] == ["random", "greedy", "expert"] * 2
+    assert not {"lost", "unknown"} & summaries[0].keys()
+    assert {"won", "interval", "scores", "round_won_18", "round_par"} <= summaries[0].keys()
+    assert answers("report", path) == summaries
+    path.write_text(whole[:700])
+    text = golfsolve(*job, "--resume").stdout
+    assert path.read_text() == whole
+    assert re.search("TriPeaks random +TriPeaks greedy +TriPeaks expert", text)
+    assert "Eighteen holes: par made" in text
+    assert "lost" not in text.lower()
+
+    scores = [int(row.split(",")[-1]) for row in rows[2::6]]
+    player = ("-v", "tripeaks", "--player", "expert")
+    assert answers("course", *player)[0]["holes"] == scores
+    [game] = answers("seed", 1000, *player)
+    assert (game["player"], game["score"], game["won"]) == ("expert", scores[0], scores[0] <= 0)
+    assert "status" not in game
+    board = golfsolve("deal", 1000, "-v", "tripeaks").stdout
+    assert answers("solve", "-", *player, stdin=board)[0]["moves"] == game["moves"]
+
+
+@pytest.mark.parametrize("command", [("seed", 98270), ("course",)])
+def test_a_players_loss_is_never_called_lost(command):
+    text = golfsolve(*command, "-v", "A", "--player", "random").stdout
+    assert "not won" in text
+    assert "lost" not in text

@@ -1,0 +1,86 @@
+from itertools import groupby
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+import naive
+from golfsolve import solve_seeds
+from golfsolve.dealing.shuffles import SHUFFLES
+from golfsolve.dealing.sources import Seeds, position_of
+from golfsolve.engines.choice import batch_engine, fits_odometer, sweep_lacks
+from golfsolve.engines.ranks import deals_of
+from golfsolve.engines.sweep import runner
+from golfsolve.engines.tableaus import list_tableaus
+from golfsolve.game.layout import PEAKS
+from golfsolve.notation.games import find_variant
+from positions import RNGS, random_game
+from running import DATA, key
+
+
+def decks(variant, seeds):
+    return Seeds(SHUFFLES["politaire"]).lot(np.array(seeds)).decks(variant)
+
+
+def swept(variant, cards, *lanes):
+    return runner.best_scores(deals_of(cards, variant), variant, lambda: None, *lanes).tolist()
+
+
+@pytest.mark.parametrize("lanes", [32, 64])
+@pytest.mark.parametrize("name", "ABC")
+def test_right_at_the_width_of_any_processor(name, lanes):
+    expected = [int(row["score"]) for row in key("politaire-golf.csv") if row["variant"] == name]
+    variant = find_variant(name)
+    assert swept(variant, decks(variant, range(len(expected))), lanes) == expected
+
+
+@settings(max_examples=150)
+@given(RNGS)
+def test_the_list_equals_the_naive_solver_in_any_game(rng):
+    variant = random_game(rng)
+    if not sweep_lacks(variant):
+        cards = decks(variant, [rng.randrange(10**9) for _ in range(6)])
+        with pytest.MonkeyPatch.context() as patch:  # each shape of columns would compile anew
+            patch.setattr(runner, "fits_odometer", lambda layout: False)
+            found = swept(variant, cards)
+        assert found == [naive.best_score(position_of(deck, variant)) for deck in cards]
+
+
+@pytest.mark.parametrize("name", ["A+2x1+stock=3", "all-in-a-row+4x3+decks=4+jokers=8+stock=150"])
+def test_the_odometer_equals_the_naive_solver(name):
+    variant = find_variant(name)
+    assert fits_odometer(variant.layout)
+    cards = decks(variant, range(1000, 1012))
+    assert swept(variant, cards) == [naive.best_score(position_of(e, variant)) for e in cards]
+
+
+def test_a_batch_gives_the_key_of_custom_games():
+    for name, group in groupby(key("custom-games.csv"), lambda row: row["variant"]):
+        rows = [(int(row["seed"]), int(row["removed"]), int(row["score"]), True) for row in group]
+        found = solve_seeds([row[0] for row in rows], name)
+        assert found[["seed", "removed", "score", "optimal"]].tolist() == rows
+
+
+@pytest.mark.parametrize("name", ["tripeaks", str(DATA / "fir-trees.toml")], ids=["peaks", "trees"])
+def test_the_engines_agree(name):
+    assert np.array_equal(*(solve_seeds(range(70), name, engine=e) for e in ("sweep", "dfs")))
+
+
+def test_the_tableaus_of_tripeaks():
+    listed = list_tableaus(PEAKS)
+    assert (len(listed.cards_left), len(listed.cells)) == (22_932, 119_364)
+
+
+@pytest.mark.parametrize(
+    ("name", "goal", "budget", "engine"),
+    [
+        ("tripeaks", "score", None, "sweep"),
+        ("tripeaks", "win", None, "dfs"),
+        ("B+6x6", "win", None, "sweep"),
+        ("B", "score", 1000, "dfs"),
+        ("B+must-play", "score", None, "dfs"),
+        ("black-hole", "score", None, "dfs"),
+    ],
+)
+def test_what_auto_chooses(name, goal, budget, engine):
+    assert batch_engine(find_variant(name), goal, budget, "auto") == engine

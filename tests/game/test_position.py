@@ -1,0 +1,75 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given
+
+import naive
+from golfsolve import InputError, Move, Position, odds, simulate, solve
+from positions import RNGS, board, dealt_again, games_in_progress, in_random_games
+
+DEAL, PEAKS = Position.from_seed(0, "B"), Position.from_seed(1004, "tripeaks")
+
+
+@given(in_random_games())
+def test_moves_are_the_rule_books(position):
+    game, columns, waste = position.variant, position.columns, position.waste
+    expected = {Move(n, card): (left, card) for n, card, left in naive.plays(game, columns, waste)}
+    if position.stock and naive.may_draw(game, columns, waste):
+        expected[Move("stock", position.stock[0])] = columns, position.stock[0]
+    after = {move: position.after(move) for move in position.legal_moves()}
+    assert {move: (p.columns, p.waste) for move, p in after.items()} == expected
+    for source in {"stock", *range(len(columns) + 2)} - {move.source for move in expected}:
+        with pytest.raises(InputError):
+            position.after(source)
+
+
+def test_a_hidden_card_must_be_told():
+    view = DEAL.view()
+    with pytest.raises(InputError, match="turns up 1 unseen card, and it was told 0"):
+        view.after(view.legal_moves()[-1])
+    assert (
+        view.after("stock", "TS") == DEAL.after("stock").view() == view.after(Move("stock", "TS"))
+    )
+    assert view.after("stock", "T").waste == "T"
+    assert view.after("stock", "2").waste == "2S"  # the only one
+    for card, cause in ("TC", "has been seen"), ("7", "no Sevens are left"), ("1X", "not a card"):
+        with pytest.raises(InputError, match=cause):
+            view.after("stock", card)
+
+
+def test_a_face_down_card_must_be_told():
+    view = PEAKS.view().after(20).after("stock", "KD")
+    assert view.columns[:18] == (("??",),) * 18
+    view = view.after(22).after(27)
+    with pytest.raises(InputError, match="told 0"):
+        view.after("stock", "TC").after(28)
+    assert view.after("stock", "TC").after(28, "8S").columns[17] == ("8S",)
+
+
+@given(games_in_progress(), RNGS)
+def test_a_view_shows_nothing_of_where_the_unseen_cards_lie(game, rng):
+    position = game[0]
+    view, other = position.view(), dealt_again(position, rng)
+    assert vars(other.view()) == vars(view)
+
+
+IMPOSSIBLE = [
+    (board("A", "5", "4", stock="9" * 200), "shape of Golf-A"),
+    (98270, "expected a Position"),
+    (replace(DEAL, columns=5), "shape"),
+    (board("C+12x12+decks=4", "5", " ".join(["56" * 6] * 12)), "too many (Fives|Sixes)"),
+    (board("B", "5", "4X"), "'X' is not a card"),
+    (replace(DEAL, waste=7), "not a card"),
+    (replace(DEAL, waste="QH"), "QH appears twice"),
+    (replace(DEAL, waste="JK"), "too many Jokers"),
+    (replace(DEAL, stock=("??",)), "not a card"),
+    (replace(DEAL, stock=("??",), stock_hidden=True), "'\\?\\?'"),
+    (replace(PEAKS, columns=((), *PEAKS.columns[1:])), "place 1 is empty, but is still covered"),
+]
+
+
+@pytest.mark.parametrize("job", [solve, odds, simulate])
+@pytest.mark.parametrize(("position", "cause"), IMPOSSIBLE, ids=[each[1] for each in IMPOSSIBLE])
+def test_a_position_made_by_hand_must_be_possible(job, position, cause):
+    with pytest.raises(InputError, match=cause):
+        job(position)

@@ -1,0 +1,129 @@
+import subprocess
+
+import numpy as np
+import pytest
+
+from golfsolve import InputError, solve_deals, solve_seeds
+from running import COMMAND, DATA, answers, golfsolve, refusal
+
+
+@pytest.fixture(scope="module")
+def decks():
+    return golfsolve("deal", 1000, "--count", 70).stdout
+
+
+def scores(csv):
+    return [row.split(",")[3:] for row in csv.splitlines()[1:]]
+
+
+def test_a_batch_of_decks_is_the_batch_of_their_seeds(decks, tmp_path):
+    file, out = tmp_path / "decks.txt", tmp_path / "out.csv"
+    file.write_text(decks)
+    result = golfsolve("batch", "--deals", file, "-o", out, "--json")
+    assert result.stderr.count("--order") == 1
+    whole = out.read_text()
+    assert scores(whole) == scores(
+        golfsolve("batch", "--start", 1000, "--count", 70, "-o", "-").stdout
+    )
+    assert [row.split(",")[2] for row in whole.splitlines()[1::3]] == [str(n) for n in range(1, 71)]
+    assert golfsolve("batch", "--deals", "-", "-o", "-", "-j", 3, stdin=decks).stdout == whole
+    assert golfsolve("report", out, "--json").stdout == result.stdout
+
+    out.write_text(whole[:2000])
+    golfsolve("batch", "--deals", file, "-o", out, "--resume")
+    assert out.read_text() == whole
+    file.write_text(decks + "# edited")
+    assert "another job" in refusal(
+        "batch", "--deals", file, "--order", "rows,waste,stock", "-o", out, "--resume"
+    )
+    golfsolve("batch", "--deals", file, "-o", tmp_path / "other.csv")
+    assert len(answers("report", out, tmp_path / "other.csv")) == 6
+
+
+@pytest.mark.parametrize(
+    ("name", "options"),
+    [
+        ("tripeaks+jokers=2+stock=15", ["--order", "stock-reversed,waste,rows-up"]),
+        ("black-hole", ["--order", "columns"]),
+        ("all-in-a-row", []),
+        (str(DATA / "twin-peaks.toml"), ["--json"]),
+    ],
+    ids=lambda value: value[-12:] if isinstance(value, str) else "",
+)
+def test_any_games_deals_read_back(name, options, tmp_path):
+    file, order = tmp_path / "decks.txt", options[1] if len(options) > 1 else None
+    file.write_text(golfsolve("deal", 1000, "--count", 5, "-v", name, *options).stdout, "utf-16")
+    for player in None, "greedy":
+        found, expected = (
+            solve_deals(file, name, order, player=player),
+            solve_seeds(range(1000, 1005), name, player=player),
+        )
+        assert np.array_equal(found["score"], expected["score"])
+    solved = answers("solve", file, "-v", name, *(options if order else []))
+    assert [(each["seed"], each["score"]) for each in solved] == solve_deals(file, name, order)[
+        ["seed", "score"]
+    ].tolist()
+
+
+def test_many_decks_are_dealt_as_few_are(decks):
+    assert golfsolve("deal", 1000, "--count", 2100).stdout.startswith(decks)
+
+
+def test_decks_as_a_spreadsheet_or_another_solver_keeps_them(decks, tmp_path):
+    first, second, third = (line.split() for line in decks.splitlines()[:3])
+    heading = ",".join(f"card{n}" for n in range(52))
+    lines = [
+        heading,
+        ";".join(first),
+        "",
+        "".join(card[0] for card in second),
+        str(third) + " # hard",
+    ]
+    (tmp_path / "d.csv").write_text("\r\n".join(lines))
+    assert np.array_equal(
+        solve_deals(tmp_path / "d.csv", "B")["score"], solve_seeds(range(1000, 1003), "B")["score"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("damage", "cause"),
+    [
+        (lambda line: line[:-3], "found 51 cards"),
+        (lambda line: line[:-2] + line[:2], "appears twice"),
+        (lambda line: line[:-2] + "1X", "'1X' is not a card"),
+        (lambda line: line * 500, "far too long"),
+        (
+            lambda line: (
+                '{"columns": [[], [], [], [], [], [], ["AS"]], "waste": "2S", "stock": []}'
+            ),
+            "in progress",
+        ),
+    ],
+)
+def test_a_bad_deck_is_named_before_any_row(decks, tmp_path, damage, cause):
+    file, (*good, last) = tmp_path / "decks.txt", decks.splitlines()
+    file.write_text("\n".join([*good, damage(last)]))
+    error = refusal("batch", "--deals", file, "--order", "rows", "-o", tmp_path / "out.csv")
+    assert "decks.txt, line 70: " in error
+    assert cause in error
+    assert list(tmp_path.iterdir()) == [file]
+    with pytest.raises(InputError, match="line 70"):
+        solve_deals(file, "B")
+
+
+@pytest.mark.parametrize("command", [("batch", "--deals", "-"), ("report", "-"), ("solve", "-")])
+@pytest.mark.parametrize("flow", [b"y\n", b"y", b"\n", b"\0"])
+def test_endless_input_is_refused(command, flow):
+    with subprocess.Popen(
+        [*COMMAND, *command], stdin=subprocess.PIPE, stderr=subprocess.PIPE, bufsize=0
+    ) as process:
+        with pytest.raises(BrokenPipeError):
+            for _ in range(100):
+                process.stdin.write(flow * 100_000)
+        assert process.wait() == 2
+
+
+def test_the_csv_never_replaces_the_deals(decks, tmp_path):
+    (file := tmp_path / "decks.txt").write_text(decks)
+    assert "replace the deals" in refusal("batch", "--deals", file, "-o", file, "--force")
+    assert file.read_text() == decks
