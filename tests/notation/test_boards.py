@@ -270,7 +270,7 @@ def test_a_lone_number_in_the_stock():
         ("tripeaks", CLEAN, "It would fit -v A or B or C"),
         ("B", Position.from_seed(24, "thieves").text(), "too many Jokers.* -v thieves"),
         ("B", CLEAN.replace("J", "B").replace("Q", "D"), "ranks are A, 2 to 10"),
-        ("B", "Король пик\nТуз червей", "found no board: a board is"),
+        ("B", "Король пик Король червей", "found no board: a board is"),
         ("B", '<?xml version="1.0"?>\n<state game-type="golf">\n<card rank="ace"/>', "a board is"),
         ("B", "language ESSENCE' 1.0\nletting layout be [[1, 14], [27, 40]]", "a board is"),
         (

@@ -16,6 +16,7 @@ from golfsolve.engines.players.odometer import count_tableaus
 from golfsolve.engines.players.planners import Plan, exact_states
 from golfsolve.engines.players.quick import Playouts
 from golfsolve.game.cards import UNSEEN, rank_of
+from golfsolve.game.layout import GOLF
 from golfsolve.game.position import Position, Source
 from golfsolve.game.rules import Goal
 
@@ -24,16 +25,17 @@ Values = dict[Source, float]
 # The most work for one move, in pairs of a tableau and a state of the stock.
 LATTICE_PAIRS = 30_000_000
 EXACT_PAIRS = 300_000
-MIXED_PAIRS = 14_000_000
+MIXED_PAIRS = 5_100_000
 SEARCH_NODES = 500_000
 # Playouts go in rounds, each for the moves that may still be best. A round plays about this many
-# cards for each move.
+# cards for each move; fewer in a game larger than Golf, which has more moves and longer runs.
 ROUNDS, ROUND_CARDS = 6, 4000
 _DOUBT = 2.0  # standard errors: a move that is further behind drops out
 _STROKE = 0.01  # in playouts, a card left costs this share of a win
 
-# Added to the log odds of an estimate, so that on average it is the expert's real chance.
-_PLANNER_SHIFT, _PLAYOUT_SHIFT = 0.0, 0.0
+# Both estimates are low: cards put back may never come, and the expert outplays its playouts. Their
+# log odds are scaled and shifted by these, fitted to exact values in Golf and to wins in TriPeaks.
+_PLANNER_FIT, _PLAYOUT_FIT = (1.15, 1.55), (1.0, 0.15)
 
 
 class Advice(NamedTuple):
@@ -77,10 +79,13 @@ class Expert:
             from golfsolve.engines.hidden.runner import value_moves
 
             return Advice(value_moves([view], goal, lambda done: self._heartbeat())[0], True)
-        if tableaus * max(len(view.stock), 16) > MIXED_PAIRS:
+        # Most numbers of a layout with covers are no tableau, and cost little.
+        if tableaus * max(len(view.stock), 16) > MIXED_PAIRS * (
+            1 if view.variant.layout.is_columns else 3
+        ):
             return Advice(_by_playouts(view, goal), False)
         values = self._by_plan(view, goal, is_exact=False)
-        return Advice(_shifted(values, _PLANNER_SHIFT) if goal == "win" else values, False)
+        return Advice(_calibrated(values, *_PLANNER_FIT) if goal == "win" else values, False)
 
     def _by_plan(self, view: Position, goal: Goal, is_exact: bool) -> Values:
         if goal not in self._plans or not self._plans[goal].covers(view, goal, is_exact):
@@ -88,9 +93,9 @@ class Expert:
         return self._plans[goal].values(view)
 
 
-def _shifted(chances: Values, shift: float) -> Values:
-    factor = math.exp(shift)
-    return {source: p * factor / (p * factor + 1 - p) for source, p in chances.items()}
+def _calibrated(chances: Values, scale: float, shift: float) -> Values:
+    wins = {source: chance**scale * math.exp(shift) for source, chance in chances.items()}
+    return {source: win / (win + (1 - chances[source]) ** scale) for source, win in wins.items()}
 
 
 def _by_search(view: Position, goal: Goal, heartbeat: Callable[[], None]) -> Advice:
@@ -111,7 +116,8 @@ def _by_search(view: Position, goal: Goal, heartbeat: Callable[[], None]) -> Adv
 def _by_playouts(view: Position, goal: Goal) -> Values:
     """A move's value is the winner's, less how far it fell behind on the deals that both met."""
     playouts, running = Playouts(view), [move.source for move in view.legal_moves()]
-    samples = max(ROUND_CARDS // (view.cards_left + len(view.stock)), 8)
+    cards = ROUND_CARDS * min(GOLF.size / view.variant.tableau_size, 1) ** 1.5
+    samples = max(int(cards) // (view.cards_left + len(view.stock)), 5)
     scores = np.empty((0, len(running)))
     behind: Values = {}
     for _ in range(ROUNDS):
@@ -131,6 +137,6 @@ def _by_playouts(view: Position, goal: Goal) -> Values:
     if goal == "score":
         return {source: float(best.mean()) + gap for source, gap in behind.items()}
     chance = float((best <= 0).mean())
-    return _shifted(
-        {source: max(chance - gap, 0.0) for source, gap in behind.items()}, _PLAYOUT_SHIFT
+    return _calibrated(
+        {source: max(chance - gap, 0.0) for source, gap in behind.items()}, *_PLAYOUT_FIT
     )
