@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from golfsolve.game.variants import find_variant
-from golfsolve.surveys.batch import plan
+from golfsolve.notation.games import find_variant
+from golfsolve.surveys.tasks import plan
 from measure import GOLFSOLVE, Report, batch_to_csv, golfsolve
 from rivals import PEER_NAME, peer_option, require_agreement, rival_verdicts
 

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import numpy as np
 
-from golfsolve.game.variants import find_variants
-from golfsolve.surveys.batch import plan
+from golfsolve.notation.games import find_variants
+from golfsolve.surveys.tasks import plan
 from measure import Report, batch_to_csv, golfsolve
 from rivals import PEER_NAME, PLAIN_NAME, peer_option, require_agreement, rival_verdicts
 
@@ -44,12 +44,12 @@ def engines(report: Report, peer: Path | None) -> None:
 
     rival, deals = PEER_NAME if peer else PLAIN_NAME, rounds.size * len(VARIANTS)
     report.figure(f"{rival}, verdict only, a deal", 1000 * seconds["rival"] / deals, "ms")
-    for engine, least in ("sweep", 400), ("dfs", 15):
+    for engine, least, aim in ("sweep", 400, 1000), ("dfs", 15, 50):
         report.figure(
             f"--engine {engine}, best score, a deal", 1000 * seconds[engine] / deals, "ms"
         )
         ratio = seconds["rival"] / seconds[engine]
-        report.figure(f"  against {rival}", ratio, "times", least=least if peer else 0)
+        report.figure(f"  against {rival}", ratio, "times", least=least if peer else 0, aim=aim)
 
 
 def threads(report: Report) -> None:
@@ -61,7 +61,9 @@ def threads(report: Report) -> None:
             one, two = (batch_to_csv(tasks, np.arange(count), jobs)[0].wall for jobs in (1, 2))
             ratios.append(one / two)
         median = statistics.median(ratios)
-        report.figure(f"Two threads against one, --engine {engine}", median, "times", least=1.8)
+        report.figure(
+            f"Two threads against one, --engine {engine}", median, "times", least=1.8, aim=2
+        )
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """What the benchmarks share: timing a process, and reporting a figure against its targets."""
 
+import argparse
 import os
 import subprocess
 import sys
@@ -10,10 +11,12 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from golfsolve.surveys.batch import Task, run_chunks
+from golfsolve.dealing.shuffles import SHUFFLES
+from golfsolve.dealing.sources import Integers, Seeds
+from golfsolve.surveys.batch import run_chunks
 from golfsolve.surveys.records.output import open_output
 from golfsolve.surveys.records.rows import RowFormat
-from golfsolve.surveys.results import Integers
+from golfsolve.surveys.tasks import Task
 
 GOLFSOLVE = [sys.executable, "-m", "golfsolve"]
 
@@ -46,6 +49,25 @@ def golfsolve(*arguments: object, env: Mapping[str, str] | None = None) -> Cost:
     return run([*GOLFSOLVE, *arguments], env)
 
 
+def earlier_version(description: str | None) -> Path | None:
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("--earlier", type=Path, help="a checkout of version 1.0, to compare with")
+    folder: Path | None = parser.parse_args().earlier
+    if folder and not (folder / "golfsolve").is_dir():
+        parser.error(f"there is no golfsolve in {folder}")
+    return folder and folder.resolve()
+
+
+def cpu_seconds(statement: str, warm_up: str, checkout: Path | None = None) -> float:
+    """For a statement over the public names, in a process of its own, by any version."""
+    program = (
+        f"import sys, time; sys.path.insert(0, {str(checkout or Path(__file__).parents[1])!r})\n"
+        f"from golfsolve import *\n{warm_up}\nbegan = time.process_time()\n{statement}\n"
+        "print(time.process_time() - began)"
+    )
+    return float(run([sys.executable, "-c", program]).output.split()[-1])
+
+
 def batch_to_csv(tasks: Sequence[Task], seeds: Integers, jobs: int = 1) -> tuple[Cost, list[str]]:
     """Deal, solve and write as `batch` does, but with no start-up. Also gives each row's status."""
     with tempfile.TemporaryDirectory() as folder:
@@ -53,7 +75,9 @@ def batch_to_csv(tasks: Sequence[Task], seeds: Integers, jobs: int = 1) -> tuple
         wall, cpu = time.perf_counter(), time.process_time()
         with (
             open_output(str(path), RowFormat(tasks), "refuse") as csv,
-            closing(run_chunks(tasks, seeds, jobs)) as chunks,
+            closing(
+                run_chunks(tasks, Seeds(SHUFFLES[tasks[0].series.shuffle]), seeds, jobs)
+            ) as chunks,
         ):
             csv.begin()
             for chunk in chunks:
@@ -69,7 +93,14 @@ class Report:
         self.missed = False
 
     def figure(
-        self, name: str, value: float, unit: str, *, least: float = 0, most: float = 0
+        self,
+        name: str,
+        value: float,
+        unit: str,
+        *,
+        least: float = 0,
+        most: float = 0,
+        aim: float = 0,
     ) -> None:
         verdict = ""
         if least or most:
@@ -77,6 +108,7 @@ class Report:
             limit = f">= {least:g}" if least else f"<= {most:g}"
             verdict = f"{'ok' if met else 'MISSED'}: must be {limit}"
             self.missed |= not met
+        verdict += f"; aim {aim:g}" if aim else ""
         print(f"{name:<58}{float(f'{value:.4g}'):>9g} {unit:<6}{verdict}", flush=True)
 
     def finish(self) -> None:

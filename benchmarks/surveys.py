@@ -1,11 +1,13 @@
 """Large batches: time and memory as they grow, `report`, and Dask against local threads."""
 
 import statistics
+import subprocess
+import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from measure import Report, golfsolve
+from measure import GOLFSOLVE, Report, golfsolve
 
 
 def growth(report: Report, path: Path) -> None:
@@ -50,6 +52,20 @@ def reading(report: Report, path: Path) -> None:
     report.figure("  time", cost.wall, "s", most=30)
 
 
+def decks(report: Report, path: Path) -> None:
+    """A million of each, side by side on two cores, so both feel any drift."""
+    file, job = path.with_name("decks.txt"), ("batch", "-v", "B", "-j", 1, "--force", "-o")
+    with file.open("wb") as target:
+        subprocess.run([*GOLFSOLVE, "deal", "0", "--count", "1M"], stdout=target, check=True)
+    with ThreadPoolExecutor(1) as other_core:
+        seeds = other_core.submit(golfsolve, *job, path.with_name("seeds.csv"), "--count", "1M")
+        cost = golfsolve(*job, path.with_name("decks.csv"), "--deals", file)
+    report.figure(
+        "1M decks against 1M seeds, time", cost.cpu / seeds.result().cpu, "times", most=1.5
+    )
+    report.figure("  peak memory", cost.peak, "MB", most=400)
+
+
 def cluster(report: Report, path: Path) -> None:
     from distributed import LocalCluster
 
@@ -72,6 +88,7 @@ def cluster(report: Report, path: Path) -> None:
 if __name__ == "__main__":
     report = Report()
     with tempfile.TemporaryDirectory() as folder:
-        for stage in growth, linearity, reading, cluster:
-            stage(report, Path(folder) / "deals.csv")
+        for stage in growth, linearity, reading, decks, cluster:
+            if stage.__name__ in sys.argv[1:] or not sys.argv[1:]:
+                stage(report, Path(folder) / "deals.csv")
     report.finish()

@@ -2,14 +2,25 @@
 
 import doctest
 import re
+import shlex
+import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from running import answers, golfsolve
+from golfsolve import Position, simulate
+from running import COMMAND, answers, golfsolve
 
 ROOT = Path(__file__).parent.parent
-PAGES = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("results/*.md")]
+PAGES = [*ROOT.glob("*.md"), *sorted(ROOT.glob("docs/*.md")), *ROOT.glob("results/*.md")]
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+
+
+def blocks(page, kind=""):
+    found = re.findall(r"(?s)```(\w*)\n(.*?)```", (ROOT / page).read_text("utf-8"))
+    return [text for own, text in found if own == kind]
 
 
 def test_python_examples():
@@ -18,17 +29,60 @@ def test_python_examples():
     assert not results.failed
 
 
-def test_the_board_and_the_game_in_the_manual(tmp_path):
-    page = (ROOT / "docs" / "boards.md").read_text("utf-8")
-    board, game = (text for kind, text in re.findall(r"(?s)```(\w*)\n(.*?)```", page) if not kind)
+def test_the_boards_and_the_game_in_the_manual(tmp_path):
+    (board, peaks), [game] = blocks("docs/boards.md"), blocks("docs/check.md")
+    assert Position.parse(peaks, "tripeaks") == Position.from_seed(1004, "tripeaks").after(20)
     (tmp_path / "board.txt").write_text(board)
     [checked] = answers("check", tmp_path / "board.txt", "-v", "B", "--moves", "-", stdin=game)
     assert (checked["legal"], checked["removed"]) == (True, 5)
     advice = golfsolve("odds", tmp_path / "board.txt", "-v", "B").stdout.splitlines()[-6:]
-    assert "\n".join(advice) in (ROOT / "docs" / "hidden-stock.md").read_text("utf-8")
+    assert "\n".join(advice) in blocks("docs/hidden-stock.md", "console")[0]
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_the_game_file_in_the_manual():
+    assert blocks("docs/games.md", "toml") == [(ROOT / "docs" / "twin-peaks.toml").read_text()]
+
+
+def test_the_client_in_the_manual():
+    printed = subprocess.check_output([sys.executable, "-c", *blocks("docs/play.md", "python")])
+    assert printed.split() == [
+        b"Score:",
+        b"%d" % simulate(Position.from_seed(1004, "tripeaks")).score,
+    ]
+
+
+def test_the_picture_of_the_coach_is_true():
+    typed = "8H AC 5H QH 3S 6D 8C 6C JC 9C 2D\n\n\nK\n\n\n"
+    assert blocks("README.md", "text")[0] in golfsolve("play", "-v", "tripeaks", stdin=typed).stdout
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the examples are for a POSIX shell")
+@pytest.mark.parametrize(
+    "page",
+    [
+        "README.md",
+        *(
+            f"docs/{name}.md"
+            for name in ("boards", "check", "hidden-stock", "players", "surveys", "grades")
+        ),
+    ],
+)
+def test_shell_examples(page, tmp_path):
+    """With fewer deals. Installing is for `.ci/run`, and clusters have tests of their own."""
+    shutil.copytree(ROOT / "docs", tmp_path / "docs")
+    (tmp_path / "board.txt").write_text(blocks("docs/boards.md")[0])
+    (tmp_path / "game.txt").write_text(blocks("docs/check.md")[0])
+    golfsolve("batch", "--count", 2, "-o", tmp_path / "shard-1.csv")
+    examples = [text for text in blocks(page, "sh") if not re.search("venv|dask", text)]
+    assert examples
+    script = re.sub(r"--count \w+", "--count 1", "".join(examples)).replace(
+        "golfsolve ", f"{shlex.join(COMMAND)} "
+    )
+    result = subprocess.run(["sh", "-ec", script], cwd=tmp_path, capture_output=True)
+    assert result.returncode == 0, result.stderr
+
+
+@each_page
 def test_links(page):
     for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
         target = page.parent / (file or page.name)

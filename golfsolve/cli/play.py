@@ -11,7 +11,7 @@ from golfsolve.cli import options
 from golfsolve.cli.check import review_json
 from golfsolve.cli.files import choose_position, display_name, game_of, read_small_file
 from golfsolve.cli.odds import odds_json
-from golfsolve.cli.session import HELP, Session
+from golfsolve.cli.session import HELP, LONGEST_LINE, Session
 from golfsolve.cli.terminal import patiently, write, write_json
 from golfsolve.errors import InputError, RunError, in_file, printable
 from golfsolve.game.history import History
@@ -22,7 +22,7 @@ from golfsolve.notation.decks import Order
 from golfsolve.notation.moves import read_moves
 from golfsolve.notation.saved_games import saved_origin
 
-_LONGEST_LINE = 1 << 16
+_MOST_SKIPPED = 256  # times the longest line
 
 
 @click.command()
@@ -82,12 +82,15 @@ def _open(session: Session, file: str, rows: bool, order: Order | None) -> None:
 
 
 def _piped_line() -> str:
-    line = sys.stdin.buffer.readline(_LONGEST_LINE) if sys.stdin else b""
+    """Of a line that is too long, only enough for the session to refuse it."""
+    line = rest = sys.stdin.buffer.readline(LONGEST_LINE + 1) if sys.stdin else b""
     if not line:
         raise EOFError
-    if len(line) == _LONGEST_LINE:
-        raise InputError(f"standard input has a line of over {_LONGEST_LINE:,} bytes")
-    return line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
+    for _ in range(_MOST_SKIPPED):
+        if len(rest) <= LONGEST_LINE or rest.endswith(b"\n"):
+            return line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
+        rest = sys.stdin.buffer.readline(LONGEST_LINE + 1)
+    raise click.UsageError("standard input has a line that does not end")
 
 
 def _attempt(session: Session, line: str) -> tuple[str | None, str | None]:

@@ -32,6 +32,7 @@ HELP = {
     "quit": "leave",
 }
 _SHORT = {"h": "hint", "u": "undo", "?": "help", "exit": "quit"}
+LONGEST_LINE = 1 << 16
 _MOST_BOARD_LINES = 200
 _UNNUMBERED = {"shuffle": None, "seed": None}
 
@@ -67,6 +68,8 @@ class Session:
 
     def read(self, line: str) -> str | None:
         """Act on a line, and give the command that it was, if any. An error changes nothing."""
+        if len(line.encode(errors="replace")) > LONGEST_LINE:
+            raise InputError("that line is far too long")
         word, _, rest = line.strip().replace("\t", " ").partition(" ")
         command, rest, self.notices = _SHORT.get(word.lower(), word.lower()), rest.strip(), []
         if command in ("hint", "help", "quit") and not rest:

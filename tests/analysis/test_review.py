@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 import naive
 from golfsolve import InputError, Position, odds, review, simulate
 from positions import RNGS, positions
-from running import DATA, answers, golfsolve, refusal
+from running import DATA, answers, golfsolve
 
 BOARD = DATA / "in-progress.txt"
 
@@ -72,6 +72,8 @@ def test_named_draws_supply_a_stock_that_the_board_lacks(tmp_path):
     assert answers("check", board, *job, stdin=named) == answers(
         "check", "--seed", 1000, *job, stdin=named
     )
-    assert "name it, as in 'draw 7H'" in refusal("check", board, *job, stdin="draw")
+    assert (
+        "name it, as in 'draw 7H'" in golfsolve("check", board, *job, stdin="draw", status=2).stderr
+    )
     as_json = json.dumps([{"from": move.source, "card": move.card} for move in moves])
     assert "~ marks an estimate" in golfsolve("check", board, *job, stdin=as_json).stdout

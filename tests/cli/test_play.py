@@ -55,7 +55,19 @@ def test_a_coached_game_is_the_experts_and_can_be_checked(name, tmp_path):
 
 
 def test_a_slip_is_explained_and_changes_nothing():
-    slips = ["1", "9", "KS", "banana", "undo", "save", "new x", "new {", "\x1b[2J", "3 3 3"]
+    slips = [
+        "1",
+        "9",
+        "KS",
+        "banana",
+        "undo",
+        "save",
+        "new x",
+        "new {",
+        "\x1b[2J",
+        "3 3 3",
+        "3 " * 99_000,
+    ]
     first, *rest = states(*BOARD, lines=slips)
     assert "7C cannot go on 5D" in rest[0]["error"]
     assert all(state["error"] and state | {"error": None} == first for state in rest)
@@ -67,7 +79,7 @@ def test_a_slip_is_explained_and_changes_nothing():
 
 def test_undo_goes_back_over_moves_and_a_mistyped_card():
     found = states(
-        *BOARD, lines=["3", "d", "9", "undo", "7", "undo", "u", "undo", "3 draw 7H", "undo 9"]
+        *BOARD, lines=["3", "d", "9", "undo", "7", "undo", "u", "undo", "3 draw 7", "undo 9"]
     )
     assert found[4] == found[2] == found[6]
     assert found[5]["position"]["waste"] == "7H"

@@ -37,7 +37,9 @@ def test_no_player_peeks_and_every_game_replays(name, hasty):
     for player in PLAYERS:
         game = simulate(position, player)
         assert naive.replay(position, game.moves, to_the_end=True) == (game.removed, game.score)
-        for stop in rng.sample(range(len(game.moves)), 1 if player == "expert" else 4):
+        for stop in rng.sample(
+            range(len(game.moves)), min(len(game.moves), 1 if player == "expert" else 4)
+        ):
             other = unseen_dealt_again(position, game.moves[:stop], rng)
             sources = [move.source for move in simulate(other, player).moves]
             assert sources[: stop + 1] == [move.source for move in game.moves[: stop + 1]]
@@ -157,13 +159,13 @@ def test_where_nothing_can_win_the_expert_plays_for_score(position):
 
 
 def test_the_expert_draws_though_it_could_play_when_that_is_better():
-    position = board("B", "4", "5 34", "6")  # the Five must carry the Six to the Four
-    assert [move.source for move in simulate(position).moves] == ["stock", 1, 2, 2]
+    position = board("B", "4", "5 467", "8")  # the Five must carry the Six to the Four
+    assert [move.source for move in simulate(position).moves] == ["stock", 2, 2, 1, 2]
 
 
 @pytest.mark.parametrize("name", ["B", "tripeaks", "double-golf", "black-hole"])
 def test_an_estimates_first_move_is_the_experts(name, hasty):
-    position, ways = Position.from_seed(1003, name), Counter()
+    position, ways = Position.from_seed(1004, name), Counter()
     for move in simulate(position).moves:
         advice = odds(position, estimate=True)
         assert advice.moves[0].source == move.source

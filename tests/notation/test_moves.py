@@ -116,7 +116,7 @@ def test_one_game_however_it_is_jotted(path):
         ("KC 5\ndraw\nJC 3", [5, "stock", 3]),
         ("Move,Column\n1,5\n2,draw\n3,3", [5, "stock", 3]),
         ("Move 1: King of Clubs\nMove 2: draw a card", [5, "stock"]),
-        ("K d J d 3", [5, "stock", 3, "stock", 6]),
+        ("K d J", [5, "stock", 3]),
     ],
 )
 def test_what_a_number_means(text, sources):
@@ -125,6 +125,14 @@ def test_what_a_number_means(text, sources):
         assert (game.fault, [move.source for move in game.history.moves]) == (None, sources)
     else:
         assert (len(game.history.moves), "KC cannot go on JC" in game.fault.cause) == (1, True)
+
+
+def test_ranks_alone_where_only_one_card_fits():
+    position = Position.parse("Stock: 8S\nWaste: 4C\n5H\nJC 10D 9S\n" + "-\n" * 5, "B")
+    game, [notice] = read_moves("5 d 9 10 J", position)
+    assert (game.history.now.score, "read as ranks" in notice) == (0, True)
+    with pytest.raises(InputError, match="3 could mean columns 6 and 7"):
+        play("K d J d 3")
 
 
 def test_two_legal_readings_are_an_error():

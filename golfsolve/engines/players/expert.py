@@ -31,6 +31,7 @@ SEARCH_NODES = 500_000
 # cards for each move; fewer in a game larger than Golf, which has more moves and longer runs.
 ROUNDS, ROUND_CARDS = 6, 4000
 _DOUBT = 2.0  # standard errors: a move that is further behind drops out
+_SURE_WINS = 10  # a move that has won this many playouts, and lost none, needs no more
 _STROKE = 0.01  # in playouts, a card left costs this share of a win
 
 # Both estimates are low: cards put back may never come, and the expert outplays its playouts. Their
@@ -132,7 +133,8 @@ def _by_playouts(view: Position, goal: Goal) -> Values:
             [m for m, stay in zip(running, stays, strict=True) if stay],
             scores[:, stays],
         )
-        if len(running) == 1:
+        is_sure = goal == "win" and len(best) >= _SURE_WINS and (best <= 0).all()
+        if len(running) == 1 or is_sure:
             break
     if goal == "score":
         return {source: float(best.mean()) + gap for source, gap in behind.items()}

@@ -51,7 +51,8 @@ def _counts(tokens: Sequence[Token]) -> set[int]:
         if token.is_marked and token.line == following.line and not following.is_marked
     }
     if marked:
-        return marked
+        end_sentences = sum(token.is_marked for token in tokens) > len(marked)
+        return set() if end_sentences and tokens[min(marked)].number != 1 else marked
     lines = [list(own) for _, own in groupby(range(len(tokens)), lambda n: tokens[n].line)]
     for count, (first, *rest) in enumerate(lines, 1):
         if not rest or tokens[first].kind != "number" or tokens[first].number != count:
@@ -79,6 +80,7 @@ def _jot(tokens: Sequence[Token], joining: bool) -> list[Jotted]:
             moves.append(Jotted(None, token.card, token.line))
             continue
         move = Jotted("stock" if token.kind == "draw" else token.number, None, token.line)
+        move = replace(move, as_rank=token.card) if token.kind == "number" else move
         joins = token.is_source or (joining and token.joins and token.kind == "pile")
         moves.append(
             replace(move, card=moves.pop().card) if joins and last and not last.source else move

@@ -17,6 +17,7 @@ class Jotted:
     source: Source | None
     card: Card | None
     line: int | None
+    as_rank: Card | None = None  # what a bare number would be as a card
 
 
 @dataclass(frozen=True)
@@ -27,14 +28,16 @@ class Replay:
     fault: LineError | None = None
 
 
-def replay(start: Position, jotted: Sequence[Jotted], may_stop_short: bool = False) -> Replay:
-    """`may_stop_short` lets the last move leave unnamed what it turns up."""
+def replay(start: Position, jotted: Sequence[Jotted], at_the_table: bool = False) -> Replay:
+    """`at_the_table`, a number may name what turns up, and the last move may leave that unnamed."""
     history, rest = History(start), deque(jotted)
 
     def card_follows(move: Jotted) -> Card | None:
-        return (
-            rest[0].card if rest and rest[0].source is None and rest[0].line == move.line else None
-        )
+        if not rest or rest[0].line != move.line:
+            return None
+        if rest[0].source is None:
+            return rest[0].card
+        return rest[0].as_rank if at_the_table and history.now.needs else None
 
     while rest:
         move, before = rest.popleft(), history
@@ -46,10 +49,10 @@ def replay(start: Position, jotted: Sequence[Jotted], may_stop_short: bool = Fal
                 word = start.variant.layout.pile_word
                 pile = "the stock" if move.source == "stock" else f"{word} {move.source}"
                 raise IllegalMoveError(f"{pile} has {history.now.waste} on top, not {move.card}")
-            # In `draw KD`, the card only says what was turned up: it could never go on itself.
+            # In `draw KD`, the card only says what was turned up.
             elif move.source == "stock" and not move.card and not history.now.needs:
                 named, waste = card_follows(move), history.now.waste or ""
-                if named and could_be(named, waste) and not history.now.accepts(named):
+                if named and could_be(named, waste):
                     rest.popleft()
             while history.now.needs and (card := card_follows(move)):
                 history = history.naming(card)
@@ -58,7 +61,7 @@ def replay(start: Position, jotted: Sequence[Jotted], may_stop_short: bool = Fal
             raise
         except InputError as error:
             return Replay(before, LineError(str(error), move.line))
-        if history.now.needs and (rest or not may_stop_short):
+        if history.now.needs and (rest or not at_the_table):
             example = (
                 "draw 7H" if move.source == "stock" else f"{move.card or move.source} shows 7H"
             )

@@ -1,0 +1,54 @@
+"""Do players who took no part in grading feel the grades? And how fast are levels made?"""
+
+import numpy as np
+
+from golfsolve import grade, solve_seeds
+from golfsolve.dealing.shuffles import SHUFFLES
+from golfsolve.dealing.sources import Seeds
+from golfsolve.engines.players.quick import scores_of_deals
+from golfsolve.engines.ranks import deals_of
+from golfsolve.notation.games import find_variant
+from measure import Report, golfsolve
+
+GRADES = ("easy", "medium", "hard")
+ATTEMPTS, EXPERT_GAMES = 50, 120
+
+
+def judge(report: Report, name: str, shares: list[np.ndarray]) -> list[float]:
+    """Each fall must be over two standard errors."""
+    means = [100 * float(each.mean()) for each in shares]
+    errors = [100 * float(each.std()) / len(each) ** 0.5 for each in shares]
+    print(f"{name}: wins " + " / ".join(f"{mean:.2f}%" for mean in means))
+    for n in 0, 1:
+        least = max(2 * float(np.hypot(errors[n], errors[n + 1])), 1e-9)
+        report.figure(
+            f"  {GRADES[n]} less {GRADES[n + 1]}", means[n] - means[n + 1], "points", least=least
+        )
+    return means
+
+
+def felt(report: Report, game: str) -> None:
+    variant, graded = find_variant(game), grade(range(1000, 13_000), game)
+    seeds = [graded["seed"][graded["grade"] == each] for each in GRADES]
+    deals = [deals_of(Seeds(SHUFFLES["politaire"]).lot(e).decks(variant), variant) for e in seeds]
+    wins = [(scores_of_deals(e, variant, "greedy", ATTEMPTS) <= 0).mean(axis=1) for e in deals]
+    easy, _, hard = judge(report, f"{game}, greedy", wins)
+    if game == "tripeaks":
+        report.figure("  easy less hard", easy - hard, "points", least=60)
+    if game in "AB":  # here the expert plans, and owes nothing to the grading player
+        games = [solve_seeds(each[:EXPERT_GAMES], game, player="expert")["won"] for each in seeds]
+        judge(report, f"{game}, expert", games)
+
+
+if __name__ == "__main__":
+    report = Report()
+    for game, most, aim in ("tripeaks", 10, 2), ("B", 60, 5):
+        job = ("grade", "-v", game, "--only", ",".join(GRADES), "--json", "--count")
+        golfsolve(*job, 1)
+        cost = golfsolve(*job, 1000).cpu
+        report.figure(
+            f"1,000 levels of {game} with lines, from start-up", cost, "s", most=most, aim=aim
+        )
+    for game in "A", "B", "C", "tripeaks":
+        felt(report, game)
+    report.finish()
