@@ -1,4 +1,4 @@
-"""Runs golfsolve under another system's Python, and checks it against this one. See other-systems."""
+"""Runs golfsolve under another system's Python, and checks it against this one."""
 
 import json
 import subprocess
@@ -60,7 +60,7 @@ run(THERE, "batch --start 300 --count 64 -v A -o shard-2.csv")
 shards = "report shard-1.csv shard-2.csv"
 same_answers("report shard-*.csv" if SYSTEM == "windows" else shards, shards)
 
-with subprocess.Popen([*THERE, *["batch", "--count", "1G", "-v", "B", "-o", "-"]], **PIPES) as talker:
+with subprocess.Popen([*THERE, *endless.split()[:-1], "-"], **PIPES) as talker:
     talker.stdout.readline()
     talker.stdout.close()
     assert (talker.wait(), talker.stderr.read()) == (0, b"")

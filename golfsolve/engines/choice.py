@@ -70,15 +70,25 @@ def lattice_lacks(variant: Variant) -> str | None:
 
 
 def batch_engine(variant: Variant, goal: Goal, budget: int | None, asked: str) -> Engine:
-    """The search takes every game. The sweep is chosen where it was measured to be faster."""
+    """The search takes every game. `budget` is one that was asked for, not the default."""
     asked = one_of(ENGINES, asked, "engine")
     if asked == "sweep":
         if lacking := sweep_lacks(variant):
             raise InputError(f"the sweep cannot solve {variant.name}: it needs {lacking}")
-        if budget and budget != variant.default_budget:
+        if budget:
             raise InputError("the sweep has no nodes to count: leave out the budget or the engine")
         return "sweep"
     if asked == "dfs" or budget or sweep_lacks(variant):
         return "dfs"
-    # For a verdict alone, the search is as quick as a sweep over listed tableaus.
-    return "sweep" if goal == "score" or fits_odometer(variant.layout) else "dfs"
+    # The sweep's cost goes with the tableaus. The search's has a floor, and is near it when the
+    # stock is short or only a verdict is wanted. These bounds are where the two were measured to
+    # cross.
+    tableaus, has_long_stock = (
+        _count_tableaus(variant.layout) or 0,
+        6 * variant.stock_size >= variant.tableau_size,
+    )
+    if goal == "score":
+        return "sweep" if tableaus <= 1 << 17 or has_long_stock else "dfs"
+    # For places, a verdict stays with the search, so that a saved batch resumes to the same bytes.
+    is_quicker = tableaus <= 1 << (19 if has_long_stock else 17)
+    return "sweep" if is_quicker and variant.layout.is_columns else "dfs"

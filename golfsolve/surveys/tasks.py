@@ -74,7 +74,7 @@ def plan(
         SHUFFLES[shuffle].check_variant(variant)
     if not hidden and player is None:
         goal, nodes = settle_limits(variant, goal, budget)
-        chosen = batch_engine(variant, goal, nodes, engine)
+        chosen = batch_engine(variant, goal, budget, engine)
         return Task(Series(variant, shuffle), goal, None if chosen == "sweep" else nodes, chosen)
 
     aim = find_goal(goal or "win")

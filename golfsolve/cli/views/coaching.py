@@ -76,7 +76,7 @@ def show_turn(session: Session, hinting: bool) -> None:
         figures = ((m, parts.value(m.value, coach.goal, odds.exact, 1)) for m in odds.moves)
         words = [
             f"{'draw' if m.source == 'stock' else f'{m.card} ({m.source})'} {v}" for m, v in figures
-        )
+        ]
         views += [",  ".join(words[n : n + 4]) for n in range(0, len(words), 4)]
     if not coach.game.steps and not hinting:
         how = "`hint` advises" if is_test else "Enter takes the >advice<"
