@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 import click
@@ -12,7 +13,7 @@ from golfsolve.cli.check import review_json
 from golfsolve.cli.files import choose_position, display_name, game_of, read_small_file
 from golfsolve.cli.odds import odds_json
 from golfsolve.cli.session import HELP, LONGEST_LINE, Session
-from golfsolve.cli.terminal import patiently, write, write_json
+from golfsolve.cli.terminal import patiently, show, write, write_json
 from golfsolve.errors import InputError, RunError, in_file, printable
 from golfsolve.game.history import History
 from golfsolve.game.rules import Goal
@@ -166,7 +167,7 @@ def _converse(session: Session) -> None:
         coach = session.coach
         now = coach and coach.game
         if now is not shown or command == "hint":
-            patiently("Thinking", lambda: coaching.show_turn(session, command == "hint"))  # noqa: B023
+            show(*patiently("Thinking", partial(coaching.turn, session, command == "hint")))
             shown = now
         try:
             command, error = _attempt(session, read_line(coaching.prompt(session)))

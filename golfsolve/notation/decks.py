@@ -29,7 +29,7 @@ class Order:
     @property
     def guess(self) -> str:
         """The notice for a deck that is read this way with no word from its owner."""
-        return f"a deck with no labels is read as {self}: if it is not, say how with --order"
+        return f"with no labels, the cards are read as {self} (see --order)"
 
 
 def read_order(text: str | Order) -> Order:

@@ -218,7 +218,7 @@ def test_a_pasted_board_and_ctrl_c_at_a_terminal():
     with terminal("play", "-v", "B") as (type_in, child):
         type_in("", "board>")
         assert "Play 6C from column 3. Chance to win: 70.0%" in type_in(
-            f"\x1b[200~{board}\x1b[201~\r", "more.\n>"
+            f"\x1b[200~{board}\x1b[201~\r", "`help`.\n>"
         )
         type_in("\r", "move 2,.*\n>")
         assert "To carry on" in type_in("\x03", "col 3\nInterrupted.")

@@ -1,6 +1,6 @@
 """The screens of `play`. One turn of a one-deck game fits 80 by 24."""
 
-from rich.console import RenderableType
+from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -30,31 +30,24 @@ def prompt(session: Session) -> str:
 
 def show_reply(session: Session, command: str | None, error: str | None) -> None:
     if error:
-        show(
-            Text(
-                f"{printable(error[0].upper() + error[1:] if error[1:2].islower() else error)}.",
-                "yellow",
-            )
-        )
+        sentence = error[0].upper() + error[1:] if error[1:2].islower() else error
+        show(Group(Text(f"{printable(sentence)}.", "yellow")))
     elif command == "help":
         table = Table.grid(padding=(0, 3))
         for typed, meaning in HELP.items():
             table.add_row(Text(typed, "bold"), meaning)
         show(table)
     if session.notices:
-        show(*(Text(printable(remark), "dim") for remark in session.notices))
+        show(Group(*(Text(printable(remark), "dim") for remark in session.notices)))
 
 
-def show_turn(session: Session, hinting: bool) -> None:
+def turn(session: Session, hinting: bool) -> list[RenderableType]:
     coach = session.coach
     if not coach:
-        show(*_board_help(session))
-        return
+        return [Group(*_board_help(session))]
     view, odds = coach.view, coach.advice()
     if not odds:  # the prompt asks for the card
-        if hinting:
-            show("First name the card that turned up, or undo.")
-        return
+        return ["First name the card that turned up, or undo."] * hinting
     is_test = not coach.game.start.stock_hidden and not coach.peek
     advising = bool(odds.moves) and (hinting or not is_test)
     marks = {move.source: cards.PLAYABLE for move in odds.moves if move.source != "stock"}
@@ -69,7 +62,7 @@ def show_turn(session: Session, hinting: bool) -> None:
         piles,
     ]
     if coach.is_over:
-        views += _ending(coach)
+        views.append(Group(*_ending(coach)))
     else:
         views.append(_advice(coach, view, odds, advising))
     if hinting and len(odds.moves) > 1:
@@ -80,10 +73,8 @@ def show_turn(session: Session, hinting: bool) -> None:
         views += [",  ".join(words[n : n + 4]) for n in range(0, len(words), 4)]
     if not coach.game.steps and not hinting:
         how = "`hint` advises" if is_test else "Enter takes the >advice<"
-        views.append(
-            Text(f"* can be played: type its number, or d to draw. {how}. `help` has more.", "dim")
-        )
-    show(*views)
+        views.append(Text(f"Type the number of a * card, or d to draw. {how}. See `help`.", "dim"))
+    return views
 
 
 def _board_help(session: Session) -> list[str]:
@@ -98,10 +89,13 @@ def _board_help(session: Session) -> list[str]:
     if session.peek:
         lines.append("Give the `Stock:` too, next card first.")
     elif game.face_down:
-        lines.append("?? is a card face down. At the start, the face-up cards on one line will do.")
+        lines.append(
+            "?? is a card face down. At the start, one line will do:\n"
+            "the cards that show, and then the waste card."
+        )
     return [
         *lines,
-        "In mid-game, list the whole waste pile, top card last, and end with an empty line.",
+        "In mid-game, list the whole waste pile, top card last. An empty line ends it.",
     ]
 
 

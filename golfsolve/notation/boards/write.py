@@ -24,13 +24,13 @@ def board_text(position: Position) -> str:
     """The format of black-hole-solver and pysol-cards."""
     stock = " ".join(stock_words(_stock(position)))
     lines = [f"Talon: {stock or '-'}"] if position.variant.stock_size else []
+    if position.stock_hidden and position.pool:
+        lines.append(f"Unseen: {' '.join(position.pool)}")
     lines.append(f"Foundations: {position.waste or '-'}")
     if position.variant.layout.is_columns:
         lines += [" ".join(column) or "-" for column in position.columns]
     else:
         lines += [" ".join(card or "-" for card in row) for row in place_rows(position)]
-    if position.stock_hidden and position.pool:
-        lines.append(f"Unseen: {' '.join(position.pool)}")
     return "\n".join(lines) + "\n"
 
 
