@@ -6,7 +6,7 @@ The names in `__all__` are the whole public interface. The modules behind them m
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-__version__ = "1.0.0"
+__version__ = "1.1.0"
 
 # Each loads when it is first asked for, so that `golfsolve --help` waits for none.
 _HOMES = {

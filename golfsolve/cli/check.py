@@ -65,7 +65,7 @@ def check(
     scoring = points and find_scoring(points, variant)
     is_saved = moves is None
     if moves is None:
-        if file is None or not has_moves(read_small_file(file)):
+        if file is None or not has_moves(read_small_file(file), variant):
             raise InputError("give the game with --moves FILE, or a FILE that `play` saved")
         moves = file
     start = partial(choose_position, file, seed, variant, shuffle, rows, order)

@@ -20,8 +20,7 @@ from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.notation.boards import board_json
 from golfsolve.notation.decks import Order
-from golfsolve.notation.moves import read_moves
-from golfsolve.notation.saved_games import saved_origin
+from golfsolve.notation.saved_games import read_saved_game, saved_origin
 
 _MOST_SKIPPED = 256  # times the longest line
 
@@ -68,18 +67,17 @@ def play(
 def _open(session: Session, file: str, rows: bool, order: Order | None) -> None:
     content = read_small_file(file)
     with in_file(display_name(file)):
-        origin = saved_origin(content)
-    hidden = b'"unseen"' in content and not session.peek if origin else not session.peek
-    game = History(choose_position(file, None, session.variant, None, rows, order, hidden))
-    if origin:
-        with in_file(display_name(file)):
-            played, _ = read_moves(content, game.start, at_the_table=True)
-            if played.fault:
-                raise InputError(
-                    f"move {len(played.history.moves) + 1} is illegal: {played.fault.cause}"
-                )
-        game = played.history
-    session.begin(game, origin, file if origin else None)
+        origin = saved_origin(content, session.variant)
+    if not origin:
+        session.begin(
+            History(
+                choose_position(file, None, session.variant, None, rows, order, not session.peek)
+            )
+        )
+        return
+    with in_file(display_name(file)):
+        game = read_saved_game(content, session.variant, session.peek)
+    session.begin(game, origin, file)
 
 
 def _piped_line() -> str:

@@ -61,7 +61,7 @@ def deal_lines(
         if len(line) == _LONGEST_LINE:
             raise LineError("the line is far too long for one deal", number)
         line = line if line.isascii() else plain(line)
-        if line.partition("#")[0].strip(" \t\n,;\x1a"):
+        if line.partition("#")[0].strip(" \t\n,;\x1a") and not line.startswith("```"):
             last = number
             yield number, line.strip()
         elif number - last > _MOST_WITHOUT_A_DEAL:

@@ -115,6 +115,7 @@ def test_one_game_however_it_is_jotted(path):
         ("1,JC", [3]),
         ("KC 5\ndraw\nJC 3", [5, "stock", 3]),
         ("Move,Column\n1,5\n2,draw\n3,3", [5, "stock", 3]),
+        ("```csv\nCard,Move\nKC,1\ndraw,2\nJC,3\n```", [5, "stock", 3]),
         ("Move 1: King of Clubs\nMove 2: draw a card", [5, "stock"]),
         ("K d J", [5, "stock", 3]),
     ],

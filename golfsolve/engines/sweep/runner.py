@@ -7,7 +7,15 @@ from numba.core.codegen import get_host_cpu_features
 
 from golfsolve.dealing.sources import Bytes, Integers
 from golfsolve.engines.choice import fits_odometer, sweep_lacks
-from golfsolve.engines.ranks import NO_CARD, VECTOR_BYTES, Deals, accepted_ranks, aligned
+from golfsolve.engines.ranks import (
+    NO_CARD,
+    RANK_CODES,
+    VECTOR_BYTES,
+    Deals,
+    accepted_ranks,
+    aligned,
+    neighbours,
+)
 from golfsolve.engines.sweep.listed import plan_route, sweep_list
 from golfsolve.engines.sweep.odometer import new_workspace, sweep_columns
 from golfsolve.engines.sweep.tables import UNREACHED, set_deals
@@ -67,13 +75,16 @@ def best_scores(
     sweep = _Odometer(variant, lanes) if fits_odometer(variant.layout) else _List(variant)
     size, accepts = variant.tableau_size, accepted_ranks(variant)
     nothing = np.full(len(deals), NO_CARD, np.uint8)
-    cards = np.vstack([deals.tableaus.reshape(-1, size).T, deals.wastes, nothing])
+    cards = np.vstack([deals.tableaus.reshape(-1, size).T, deals.wastes, nothing]).copy()
     draws = np.empty((size + 1, len(deals)), np.int64)  # the fewest, by cards removed
+    fitting = neighbours(variant).take(cards, axis=1)
+    by_rank = np.empty((RANK_CODES, 1 + _most_hosts(variant)), np.uint8)
     for first in range(0, len(deals), sweep.lanes):
         heartbeat()
         some = slice(first, first + sweep.lanes)
-        lasts, nexts = (cards[spots, some].copy() for spots in (sweep.lasts, sweep.nexts))
-        set_deals(lasts, nexts, deals.stocks[some], accepts, *sweep.tables)
+        lasts, nexts = cards[sweep.lasts, some], cards[sweep.nexts, some]
+        fits = np.ascontiguousarray(fitting[:, sweep.lasts, some])
+        set_deals(lasts, nexts, fits, deals.stocks[some], accepts, by_rank, *sweep.tables)
         draws[:, some] = sweep.run()[:, : len(deals) - first]
     cards_left = np.argmax(draws[::-1] != UNREACHED, axis=0)
     scores: Integers = np.where(cards_left, cards_left, draws[size] - variant.stock_size)

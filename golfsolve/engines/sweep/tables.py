@@ -8,46 +8,69 @@ is to know, and no branch depends on the cards. A *spot* is a number for a card 
 from typing import Any
 
 from golfsolve.dealing.sources import Bytes, Integers
-from golfsolve.engines.vectors import Vector, load, minimum, saturating_add
+from golfsolve.engines.vectors import Vector, load, lowest_bit, minimum, saturating_add
 from golfsolve.game.cards import WILD
 from golfsolve.jit import helper, kernel
 
 UNREACHED = 255
 
 
+@helper
+def _set_refusals(last_cards: Bytes, next_cards: Bytes, fitting: Bytes, refuses: Bytes) -> None:
+    """The loop over lanes only compares bytes, so the compiler makes vectors of it."""
+    for last in range(len(last_cards)):
+        wastes, below, above = last_cards[last], fitting[0, last], fitting[1, last]
+        for spot in range(len(next_cards)):
+            cards, refusals = next_cards[spot], refuses[last, spot]
+            for lane in range(len(cards)):
+                card = cards[lane]
+                fits = (card == below[lane]) | (card == above[lane])
+                refusals[lane] = 0 if fits | (card == WILD) | (wastes[lane] == WILD) else UNREACHED
+
+
+@helper
+def _list_hosts(stock: Bytes, accepts: Integers, by_rank: Bytes) -> None:
+    """For each rank, a count and then its hosts. A Joker gets none: it never needs a draw."""
+    for rank in range(len(by_rank)):
+        by_rank[rank, 0] = 0
+    for place in range(len(stock)):
+        ranks = accepts[stock[place]] & ~(1 << WILD)
+        while ranks:
+            own = by_rank[lowest_bit(ranks)]
+            own[0] += 1
+            own[own[0]] = place + 1
+            ranks &= ranks - 1
+
+
 @kernel
 def set_deals(
     last_cards: Bytes,
     next_cards: Bytes,
+    fitting: Bytes,
     stocks: Bytes,
     accepts: Integers,
+    by_rank: Bytes,
     refuses: Bytes,
     hosts: Bytes,
     host_counts: Bytes,
 ) -> None:
     """Fill the last three from the cards, which go by spot and lane. Spare lanes may hold anything.
 
-    `refuses` is UNREACHED where one spot's last card refuses another's next, and else 0. `hosts`
-    has the draws that reach each stock card that accepts a spot's next card, and then UNREACHED.
-    `host_counts` has the most that any lane has.
+    `fitting` has the rank below and the rank above that each last card accepts. `refuses` is
+    UNREACHED where one spot's last card refuses another's next, and else 0. `hosts` has the draws
+    that reach each stock card that accepts a spot's next card, and then UNREACHED. `host_counts`
+    has the most that any lane has.
     """
-    lanes = len(stocks)
+    _set_refusals(last_cards, next_cards, fitting, refuses)
     for spot in range(len(next_cards)):
-        for last in range(len(last_cards)):
-            for lane in range(lanes):
-                fits = (accepts[last_cards[last, lane]] >> next_cards[spot, lane]) & 1
-                refuses[last, spot, lane] = 0 if fits else UNREACHED
         host_counts[spot] = 0
-        for host in range(hosts.shape[1]):
-            for lane in range(lanes):
-                hosts[spot, host, lane] = UNREACHED
-        for lane in range(lanes):
-            card, count = next_cards[spot, lane], 0
-            for place in range(stocks.shape[1] if card != WILD else 0):  # it never needs a draw
-                if (accepts[stocks[lane, place]] >> card) & 1:
-                    hosts[spot, count, lane] = place + 1
-                    count += 1
-            host_counts[spot] = max(host_counts[spot], count)
+    for lane in range(len(stocks)):
+        _list_hosts(stocks[lane], accepts, by_rank)
+        for spot in range(len(next_cards)):
+            own = by_rank[next_cards[spot, lane]]
+            host_counts[spot] = max(host_counts[spot], own[0])
+            for host in range(hosts.shape[1]):
+                hosts[spot, host, lane] = own[host + 1] if host < own[0] else UNREACHED
 
 
 @helper

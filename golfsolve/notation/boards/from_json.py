@@ -9,6 +9,7 @@ from golfsolve.notation.words import GAP, Entry, not_a_card, read_cards
 
 
 def draft_from_json(value: Any, variant: Variant) -> Draft:
+    is_saved_game = isinstance(value, dict) and "saved_game" in value and value.get("moves")
     if isinstance(value, dict) and isinstance(value.get("position"), dict):
         value = value["position"]
     fields = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
@@ -31,6 +32,7 @@ def draft_from_json(value: Any, variant: Variant) -> Draft:
             draft.stock.reverse()
     if fields.get("unseen") is not None:
         draft.unseen = without_gaps(_entries(fields["unseen"], "unseen"))
+    draft.notices += ["a saved game is read from its start"] * bool(is_saved_game)
     return draft
 
 

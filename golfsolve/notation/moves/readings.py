@@ -44,7 +44,7 @@ def has_lettered_ranks(tokens: Sequence[Token]) -> bool:
 
 
 def _counts(tokens: Sequence[Token]) -> set[int]:
-    """The numbers that may count off the list: marked ones, or 1, 2, 3 down the margin."""
+    """The numbers that may count off the list: marked ones, or 1, 2, 3 down a margin."""
     marked = {
         n
         for n, (token, following) in enumerate(pairwise(tokens))
@@ -54,12 +54,15 @@ def _counts(tokens: Sequence[Token]) -> set[int]:
         end_sentences = sum(token.is_marked for token in tokens) > len(marked)
         return set() if end_sentences and tokens[min(marked)].number != 1 else marked
     lines = [list(own) for _, own in groupby(range(len(tokens)), lambda n: tokens[n].line)]
-    for count, (first, *rest) in enumerate(lines, 1):
-        if not rest or tokens[first].kind != "number" or tokens[first].number != count:
-            return set()
     if len(lines) == 1 and [token.kind for token in tokens] != ["number", "card"]:
         return set()
-    return {line[0] for line in lines}
+    for side in (0, -1)[: 1 + (len(lines) > 2)]:
+        margin = [
+            (tokens[line[side]].kind, tokens[line[side]].number) for line in lines if line[1:]
+        ]
+        if margin == [("number", count) for count in range(1, len(lines) + 1)]:
+            return {line[side] for line in lines}
+    return set()
 
 
 def _by_pairing(options: list[list[Token]]) -> Iterator[list[Reading]]:

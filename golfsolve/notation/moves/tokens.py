@@ -35,6 +35,7 @@ _REWRITES = [
             r"\b(draw|deal|flip)( a card)? from (the )?(stock|talon)\b|\bdraw a card|\bdeal talon",
             "draw",
         ),
+        (r"^\s*```\w*", ""),
         (r"^\s*\*\s+(?=\S)", " "),  # a bullet, not a Joker
     )
 ]
