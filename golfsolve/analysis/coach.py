@@ -24,6 +24,7 @@ class Coach:
     def __init__(self, game: History, goal: Goal, peek: bool = False) -> None:
         self.goal, self.peek = goal, peek
         self._past = [History(game.start, game.steps[:n]) for n in range(len(game.steps) + 1)]
+        self._viewed: tuple[History | None, Position] = None, game.start
         self._odds: dict[object, Odds] = {}
         self._lines: dict[Position, Solution] = {}
 
@@ -33,7 +34,9 @@ class Coach:
 
     @property
     def view(self) -> Position:
-        return self.game.now if self.peek else views_of(self.game)[-1]
+        if self._viewed[0] is not self.game:
+            self._viewed = self.game, self.game.now if self.peek else views_of(self.game)[-1]
+        return self._viewed[1]
 
     @property
     def is_over(self) -> bool:

@@ -61,23 +61,18 @@ def play(
         _converse(session)
     finally:
         with suppress(OSError):
-            write("".join(printable(line) + "\n" for line in session.carrying_on().splitlines()))
+            write("".join(printable(line) + "\n" for line in session.carrying_on()))
 
 
 def _open(session: Session, file: str, rows: bool, order: Order | None) -> None:
     content = read_small_file(file)
     with in_file(display_name(file)):
         origin = saved_origin(content, session.variant)
-    if not origin:
-        session.begin(
-            History(
-                choose_position(file, None, session.variant, None, rows, order, not session.peek)
-            )
-        )
-        return
-    with in_file(display_name(file)):
-        game = read_saved_game(content, session.variant, session.peek)
-    session.begin(game, origin, file)
+        if origin:
+            session.begin(read_saved_game(content, session.variant, session.peek), origin, file)
+            return
+    board = choose_position(file, None, session.variant, None, rows, order, not session.peek)
+    session.begin(History(board))
 
 
 def _piped_line() -> str:

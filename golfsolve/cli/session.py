@@ -81,7 +81,7 @@ class Session:
         elif command == "save":
             self._save(rest)
         else:
-            self.coach.take(line) if self.coach else self._add_board_line(line)
+            (self.coach.take if self.coach else self._add_board_line)(line)
             return None
         return command
 
@@ -145,36 +145,36 @@ class Session:
         self._saved = os.path.realpath(path), self.coach.game
         self.notices = [f"Saved {counted(len(self.coach.game.moves), 'move')} in {name}."]
 
-    def carrying_on(self) -> str:
+    def carrying_on(self) -> list[str]:
         """What to run and type to be here again. It shows no card that the player cannot see."""
-        command = f"golfsolve play -v {shlex.quote(self.variant.name)}" + " --peek" * self.peek
-        command += " --goal score" * (self.goal == "score")
+        command = ["golfsolve", "play", "-v", self.variant.name]
+        command += ["--peek"] * self.peek + ["--goal", "score"] * (self.goal == "score")
         if not self.coach:
-            return "\n".join([f"To carry on, run `{command}` and type:", *self.board_lines]) * bool(
-                self.board_lines
-            )
-        game = self.coach.game
+            return _instructions(command, self.board_lines) if self.board_lines else []
+        game, seed, shuffle = self.coach.game, self.origin["seed"], self.origin["shuffle"]
         if self.coach.is_over:
-            return ""
-        if self._saved and self._saved[1] == game:
-            return f"To carry on, run `{command} {shlex.quote(self._saved[0])}`."
-        words = []
-        for step in game.steps:
-            words += ["d"] if step.move.source == "stock" else [f"col {step.move.source}"]
-            if game.start.stock_hidden:
-                words += filter(None, [step.move.card if step.move.source == "stock" else None])
-                words += step.shows
-        moves = [" ".join(map(str, words))] * bool(words)
-        if self.origin["seed"] is not None:
-            shuffle = self.origin["shuffle"]
-            command += f" --seed {self.origin['seed']}" + f" --shuffle {shuffle}" * (
-                shuffle != "politaire"
+            return []
+        if self._saved and game.steps[: len(self._saved[1].steps)] == self._saved[1].steps:
+            return _instructions(
+                [*command, self._saved[0]], _typed(game, len(self._saved[1].steps))
             )
-            return "\n".join(
-                [f"To carry on, run `{command}`{' and type:' if moves else '.'}", *moves]
-            )
-        if not game.start.stock_hidden and not self.peek:
-            return "To carry on, open the saved game again and type the moves since."
-        return "\n".join(
-            [f"To carry on, run `{command}` and type:", *game.start.text().splitlines(), *moves]
-        )
+        if seed is not None:
+            command += ["--seed", str(seed)] + ["--shuffle", shuffle] * (shuffle != "politaire")
+            return _instructions(command, _typed(game))
+        start = game.start if self.peek else game.start.view()
+        return _instructions(command, [*start.text().splitlines(), *_typed(game)])
+
+
+def _typed(game: History, first_step: int = 0) -> list[str]:
+    """The moves on one line, with any cards that the player had to name."""
+    words = []
+    for step in game.steps[first_step:]:
+        source, card = step.move.source, step.move.card
+        words += ["d" if source == "stock" else f"col {source}", *step.shows]
+        if source == "stock" and card and game.start.stock_hidden:
+            words.append(card)
+    return [" ".join(words)] if words else []
+
+
+def _instructions(command: list[str], typed: list[str]) -> list[str]:
+    return [f"To carry on, run `{shlex.join(command)}`{' and type:' if typed else '.'}", *typed]

@@ -181,7 +181,7 @@ class Position:
     def view(self) -> Position:
         """As a player at the table knows it. A view is its own view."""
         if self.stock_hidden:
-            return self
+            return self._with_pool(self.pool)
         covered = []
         if self.variant.face_down:
             exposed = dict(self.exposed())
@@ -264,6 +264,8 @@ def require_position(position: object) -> None:
     for pile, covers in enumerate(layout.covers):
         if not columns[pile] and any(columns[cover] for cover in covers):
             raise InputError(f"place {pile + 1} is empty, but is still covered")
+    if len(position.unseen) > variant.out_of_play + cards.count(UNSEEN):
+        raise InputError(f"this position has more unseen cards than {variant.title} can hide")
     if position.stock_hidden:
         if position.needs or cards.count(UNSEEN) > len(position.unseen):
             raise InputError("this position has '??' for a card that can be seen, or be none")

@@ -59,6 +59,7 @@ IMPOSSIBLE = [
     (replace(DEAL, columns=5), "shape"),
     (board("C+12x12+decks=4", "5", " ".join(["56" * 6] * 12)), "too many (Fives|Sixes)"),
     (board("B", "5", "4X"), "'X' is not a card"),
+    (replace(DEAL, stock=DEAL.stock[1:], unseen=DEAL.stock[:1]), "more unseen cards"),
     (replace(DEAL, waste=7), "not a card"),
     (replace(DEAL, waste="QH"), "QH appears twice"),
     (replace(DEAL, waste="JK"), "too many Jokers"),

@@ -75,7 +75,15 @@ def typed(draw, position, pile):
         gap.join([label, *map(spell, cards)]) + choose("", " -") * (not cards)
         for label, cards in piles
     ]
-    title = choose([], ["Game 7"], ["# 2H was a mistake", ""], ["Übung, 25.12."])
+    title = choose(
+        [],
+        ["Game 7"],
+        ["Hole 3"],
+        ["Deck 7"],
+        ["98270"],
+        ["# 2H was a mistake", ""],
+        ["Übung, 25.12."],
+    )
     end = choose("\n", "\r\n", "\r")
     text = end.join(title + choose(labelled + body, [*body, "", *labelled])) + choose("", end)
     # Rows show in a card after a gap, or in a line too long for a column.

@@ -31,12 +31,14 @@ _LABEL = re.compile(
     r"(?:\((?P<count>[0-9]{1,3})(?: cards?)?\)\s*)?(?P<colon>[:=]\*{0,2})?",
     re.IGNORECASE,
 )
+_NUMBERED_TITLE = re.compile(r"[\s,;|]*((hole|board):?|deck|draw)\s+[0-9]+[\s,;|]*", re.IGNORECASE)
 _NEXT_LABEL = re.compile(rf"(?<=[\s,;|])(?=(?:{'|'.join(_PILES.values())})(?: pile)?:)", re.I)
 _PILE_WORD = r"(?:column|col\.?|pile|stack|row|[ct](?=[0-9]))"
 _NUMBER = re.compile(rf"[\s|]*({_PILE_WORD})?\s*([0-9]{{1,2}})(\s*[:)]|\.|(?=[\s,;|]|$))", re.I)
 _COUNT = re.compile(r"\s*\(?([0-9]{1,3}) cards?(?: left)?\)?(, next first|, face down)?:?", re.I)
 _REMARK = re.compile(r"(?<=empty): any card starts|  +places [0-9]+-[0-9]+\s*$")
 _RULE = re.compile(r"\s*(```\w*|[-=_*~\u2500]{3,}|\|?( *:?-{3,}:? *\|)+( *:?-{3,}:?)?)\s*")
+_RUN_OF_RANKS = re.compile(r"\b[0-9TJQKA]{3,}\b", re.IGNORECASE)
 _WORD = re.compile(r"[,;\t|]|[^\s,;|]+")
 _LIST = re.compile(r"\[([^\[\]]*)\](?=,?\s*$)")  # as a program prints one
 
@@ -85,11 +87,13 @@ class Page:
 def split_board(text: str, variant: Variant) -> Page:
     typed = list(typed_lines(text))
     page, begun = Page([], bool(variant.jokers)), False
+    # A lone number, such as a year or a seed, is a title unless other ranks are run together too.
+    has_runs = len(_RUN_OF_RANKS.findall(text)) > 1
     for number, content in pasted_board(typed, variant) or typed:
         content = join_cards(_LIST.sub(r" \1", _REMARK.sub("", content)))
         for part in _NEXT_LABEL.split(content):
             line = _split_line(number, part, page)
-            if line and not begun and not line.pile and _is_title(line):
+            if line and not begun and not line.pile and _is_title(line, has_runs):
                 page.titles.append(number)
                 page.notices.append(f"line {number}, {quoted(part.strip())}, is read as a title")
             elif line and (line.words or line.pile or not content.strip(" \t,;|")):
@@ -109,7 +113,8 @@ def _split_line(number: int, text: str, page: Page) -> Line | None:
     if _RULE.fullmatch(text):
         return Line(number, text, _words(text), is_rule=True) if "-" in text else None
     line, label = Line(number, text, []), _LABEL.match(text)
-    if label and (label["colon"] or not _is_prose(_words(text[label.end() :]))):
+    is_prose = label and not label["colon"] and _is_prose(_words(text[label.end() :]))
+    if label and not is_prose and not _NUMBERED_TITLE.fullmatch(text):
         line.pile = next(pile for pile in _PILES if label[pile])
         line.count = int(label["count"]) if label["count"] else None
         text = _blank_out(text, label.end())
@@ -138,7 +143,9 @@ def _words(text: str) -> list[Word]:
     return words
 
 
-def _is_title(line: Line) -> bool:
+def _is_title(line: Line, has_runs: bool) -> bool:
+    if re.fullmatch(r"[0-9]{4,20}", line.text.strip(" \t,;")):
+        return not has_runs
     named = (number := _NUMBER.match(line.text)) and number[1]
     return not named and not line.is_rule and _is_prose(line.words)
 

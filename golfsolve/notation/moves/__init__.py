@@ -5,6 +5,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import partial
 
 from golfsolve.errors import LineError
 from golfsolve.game.position import Position
@@ -57,11 +58,12 @@ def read_moves(
 
 
 def _readings(text: str, start: Position) -> tuple[Iterable[list[Reading]], list[str]]:
+    split = partial(split_moves, has_jokers=bool(start.variant.jokers))
     if looks_like_json(text):
         moves = []
         for number, item in enumerate(json_items(read_json(text, start.variant.name)), 1):
             if type(item) in (str, int):
-                tokens, _ = split_moves([(0, str(item))])
+                tokens, _ = split([(0, str(item))])
                 moves += next(group for group in readings(tokens) if group)[-1].moves
             else:
                 moves += from_json_item(item, number)
@@ -71,10 +73,10 @@ def _readings(text: str, start: Position) -> tuple[Iterable[list[Reading]], list
     if (theirs := from_black_hole_solver(lines)) is not None:
         return [[Reading(theirs)]], []
     pasted = pasted_moves(lines, start.variant)
-    tokens, notices = split_moves(lines if pasted is None else pasted)
+    tokens, notices = split(lines if pasted is None else pasted)
     if all(token.kind == "draw" for token in tokens) and _HASHED_NUMBER.search(text):
         # With no play outside them, these are no comments.
-        tokens, notices = split_moves(list(typed_lines(_HASHED_NUMBER.sub("column ", text))))
+        tokens, notices = split(list(typed_lines(_HASHED_NUMBER.sub("column ", text))))
     groups = [group for group in readings(tokens) if group]
     if has_lettered_ranks(tokens) and groups[-1][0].notice:
         groups[0] = groups.pop() + groups[0]

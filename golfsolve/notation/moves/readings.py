@@ -45,13 +45,17 @@ def has_lettered_ranks(tokens: Sequence[Token]) -> bool:
 
 def _counts(tokens: Sequence[Token]) -> set[int]:
     """The numbers that may count off the list: marked ones, or 1, 2, 3 down a margin."""
+    every = [n for n, token in enumerate(tokens) if token.is_marked]
+    counts_up = [tokens[n].number for n in every] == [*range(1, len(every) + 1)]
+    if len(every) > 2 and counts_up and all(b - a > 1 for a, b in pairwise([*every, len(tokens)])):
+        return set(every)
     marked = {
         n
         for n, (token, following) in enumerate(pairwise(tokens))
         if token.is_marked and token.line == following.line and not following.is_marked
     }
     if marked:
-        end_sentences = sum(token.is_marked for token in tokens) > len(marked)
+        end_sentences = len(every) > len(marked)
         return set() if end_sentences and tokens[min(marked)].number != 1 else marked
     lines = [list(own) for _, own in groupby(range(len(tokens)), lambda n: tokens[n].line)]
     if len(lines) == 1 and [token.kind for token in tokens] != ["number", "card"]:

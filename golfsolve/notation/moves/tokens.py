@@ -13,11 +13,11 @@ from golfsolve.notation.words import join_cards, read_card
 
 MOST_MOVES = 1000
 
-_DRAWS = ("draw", "d", "stock", "deal", "flip", "talon")
+_DRAWS = ("draw", "d", "stock", "flip", "talon")
 _PILE_WORDS = ("column", "col", "place", "pile", "stack")
 _BREAKS = ("then", "and", "next", ",", ";", ".", "->", "\u2192")
 _FILLERS = (
-    *("play", "take", "move", "moves", "card", "the", "of", "to", "onto", "waste"),
+    *("play", "move", "moves", "card", "the", "of", "to", "onto", "waste"),
     *("foundation", "foundations", "shows", "turns", "up", "-", ":"),
 )
 _WORD = re.compile(
@@ -40,6 +40,7 @@ _REWRITES = [
     )
 ]
 _REPEATED_DRAW = re.compile("(?:draw|d|stock)?[x*\u00d7]([1-9][0-9]{0,2})")
+_STAR = re.compile(r"\*(?![0-9])")  # a Joker, or else a bullet
 _MOST_TITLES = 3
 
 
@@ -54,12 +55,13 @@ class Token:
     joins: bool = False  # nothing but space parts it from the token before
 
 
-def split_moves(lines: Lines) -> tuple[list[Token], list[str]]:
+def split_moves(lines: Lines, has_jokers: bool) -> tuple[list[Token], list[str]]:
     """The tokens, and a notice for each title."""
     tokens: list[Token] = []
     titles: Lines = []
     for number, line in lines:
         text = join_cards(line)
+        text = text if has_jokers else _STAR.sub(" ", text)
         for pattern, meaning in _REWRITES:
             text = pattern.sub(meaning, text)
         if not tokens and len(titles) < _MOST_TITLES and _is_title(text):
@@ -78,8 +80,6 @@ def _is_title(text: str) -> bool:
     words = [word[0].lower()[:20] for word in _WORD.finditer(text)]
     known = (*_DRAWS, *_PILE_WORDS, *_FILLERS, *_BREAKS, "from")
     prose = [w for w in words if re.match(r"[^\W\d]{3}", w) and w not in known and not read_card(w)]
-    if re.fullmatch(r"\s*deal [0-9]{2,}\s*", text, re.IGNORECASE):
-        return True
     if not prose or sum(word.isdigit() for word in words) > 1:
         return False
     if difflib.get_close_matches(
@@ -124,9 +124,7 @@ def _split_line(text: str, line: int) -> Iterator[Token]:
             raise _not_a_move(found[0], line)
         if token:
             if pile_word and token.kind != "pile":
-                break
+                raise LineError(f"'{pile_word}' has no number after it", line)
             last = replace(token, joins=joins, is_source=after_from)
             yield from [last] * times
             joins, after_from, pile_word = not found["mark"], False, None
-    if pile_word and last:
-        raise LineError(f"'{pile_word}' has no number after it", line)
