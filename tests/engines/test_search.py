@@ -135,6 +135,12 @@ def test_fewer_draws_do_not_dominate_where_the_player_must_play():
     assert "more_draws" not in sound_cuts(positions[0].variant)
 
 
+def test_an_idle_twin_may_be_the_only_win_where_the_player_must_play():
+    position = board("B+must-play", "4", "5 45 367", "63")
+    assert_exact(position)
+    assert (solve(position).status, solve(position.after(2)).status) == ("won", "lost")
+
+
 def test_custom_games_key():
     for row in key("custom-games.csv"):
         position = Position.from_seed(int(row["seed"]), row["variant"])

@@ -96,7 +96,7 @@ def test_after_ctrl_c_the_workers_are_free_for_the_next_batch(cluster):
     def is_busy():
         return any(cluster.client.run(lambda dask_worker: len(dask_worker.active_threads)).values())
 
-    with start("batch", *endless, "--scheduler", cluster.address) as batch:
+    with start("batch", *endless, "--count", 1, "--scheduler", cluster.address) as batch:
         wait_for(is_busy, batch)
         batch.send_signal(signal.SIGINT)
         assert batch.wait() == 130
