@@ -48,7 +48,7 @@ class Deals:
     def __getitem__(self, index: int) -> Ranks:
         return Ranks(self.tableaus[index], int(self.wastes[index]), self.stocks[index])
 
-    def among(self, chosen: NDArray[np.bool_]) -> "Deals":
+    def among(self, chosen: NDArray[Any]) -> "Deals":
         return Deals(*(cards[chosen] for cards in vars(self).values()))
 
 

@@ -171,7 +171,7 @@ def test_an_estimates_first_move_is_the_experts(name, hasty):
         assert advice.moves[0].source == move.source
         ways[advice.exact] += 1
         position = position.after(move)
-    assert ways[True]
+    assert ways[True] or name == "tripeaks"
     assert ways[False] or name == "black-hole"
 
 

@@ -98,22 +98,23 @@ def _comparison(tallies: Sequence[Tally]) -> Figure:
     wins, scores = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     for (player, goal), (label, colour, marker) in _PLAYERS.items():
         own = [t for t in tallies if t.series.player == player and t.series.goal in goal]
-        rows = [games[tally.series[:2]] for tally in own]
-        for axes, figures in (
-            (wins, [(t.win_rate, *t.interval) for t in own]),
-            (scores, [(t.mean("score"), *t.score_interval) for t in own]),
-        ):
-            if figures:
-                means, lows, highs = np.array(figures).T
-                errors = np.maximum([means - lows, highs - means], 0)
-                axes.errorbar(means, rows, xerr=errors, fmt=marker, color=colour, label=label, ms=5)
+        rates = [(games[t.series[:2]], t.win_rate, *t.interval) for t in own]
+        means = [
+            (games[t.series[:2]], t.mean("score"), *t.score_interval) for t in own if not t.unproven
+        ]
+        for axes, points in (wins, rates), (scores, means):
+            if points:
+                rows, figures, lows, highs = np.array(points).T
+                errors = np.maximum([figures - lows, highs - figures], 0)
+                axes.errorbar(
+                    figures, rows, xerr=errors, fmt=marker, color=colour, label=label, ms=5
+                )
     wins.set_yticks(range(len(games)), list(titles(list(bare.values())).values()))
     wins.set(
         title="Games won, with 95% intervals", xlim=(-0.02, 1.02), ylim=(len(games) - 0.5, -0.5)
     )
     wins.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    bounds = "; a bound where unproven" * any(tally.unproven for tally in tallies)
-    scores.set_title(f"Mean score (lower is better{bounds})")
+    scores.set_title("Mean score, where known (lower is better)")
     for axes in wins, scores:
         axes.grid(axis="both")
     figure.legend(*wins.get_legend_handles_labels(), loc="outside lower center", ncols=5)

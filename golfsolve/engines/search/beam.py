@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.engines.search.depth_first import scramble
-from golfsolve.engines.search.plays import level_of, list_plays, score_of
+from golfsolve.engines.search.plays import list_plays, score_of
 from golfsolve.engines.search.state import (
     DRAWN_MASK,
     EXHAUSTED,
@@ -51,9 +51,10 @@ def _collect_offers(board: Any, layer: Records, offers: Records) -> int:
     count = 0
     for parent in range(board.beam_size):
         state, burden = layer[parent].state, 0
+        plays = list_plays(board, state, as_int(NEVER))
         for chain in range(board.chains):
-            burden += board.burden[level_of(board, state, chain)]
-        for play in range(list_plays(board, state, as_int(NEVER))):
+            burden += board.burden[board.levels[chain]]
+        for play in range(plays):
             offer = offers[count]
             offer.state, offer.parent = board.plays[play], parent
             offer.rating = _rating(board, play, burden)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.engines.ranks import KINDS, NO_CARD
-from golfsolve.engines.search.plays import level_of
+from golfsolve.engines.search.plays import find_levels
 from golfsolve.engines.search.state import ENDING_SHIFT, NEVER, UNCOVERING_SHIFT, WASTE_SHIFT
 from golfsolve.engines.vectors import load, maximum, store
 from golfsolve.jit import as_int, helper, kernel
@@ -37,13 +37,11 @@ def _read_tableau(board: Any, cells: NDArray[np.uint8]) -> None:
 def _read_stock(board: Any, stock: NDArray[np.uint8]) -> None:
     board.stock_size = size = len(stock)
     store(board.stock_slack, size, 0)
-    board.within_reach[size] = 0
     for rank in range(KINDS):
         board.next_draw[size, rank] = board.next_draw[NEVER, rank] = NEVER
     for drawn in range(size - 1, -1, -1):
         card, later = stock[drawn], drawn + 1
         store(board.stock_slack, drawn, load(board.stock_slack, later) + load(board.supplies, card))
-        board.within_reach[drawn] = board.within_reach[later] | board.accepts[card]
         for rank in range(KINDS):
             accepted = (board.accepts[card] >> rank) & 1
             board.next_draw[drawn, rank] = later if accepted else board.next_draw[later, rank]
@@ -57,9 +55,10 @@ def _work_out_excuses(board: Any) -> None:
     """
     for staying in range(board.cards + 1):
         store(board.excused, staying, 0)
+    find_levels(board, board.start)
     for chain in range(board.chains):
         floor = board.floors[chain]
-        tallest = level_of(board, board.start, chain) - floor
+        tallest = board.levels[chain] - floor
         for staying in range(board.cards, 0, -1):
             most = load(board.excused, staying)
             for height in range(1, min(tallest, staying) + 1):

@@ -13,7 +13,6 @@ from golfsolve.engines.ranks import KINDS, NO_CARD, RANK_COUNT
 from golfsolve.engines.search.state import (
     DRAWN_MASK,
     ENDING_SHIFT,
-    LEVELS,
     NEVER,
     TABLEAU_MASK,
     TABLEAU_SHIFT,
@@ -30,14 +29,21 @@ _WHILE_COVERED = _ALL_KINDS << ENDING_SHIFT  # the facts that hold for a covered
 
 
 @helper
-def level_of(board: Any, state: int, chain: int) -> int:
-    """The last mask changes nothing: it shows the compiler that no index is negative."""
-    bits, floor = board.height_bits, board.floors[chain]
+def find_levels(board: Any, state: int) -> int:
+    """Fill `levels`, and give a bit for each place that is filled; for columns, anything."""
+    filled = rest = state >> TABLEAU_SHIFT
+    bits = board.height_bits
     if bits:
-        height = (state >> (TABLEAU_SHIFT + chain * bits)) & ((1 << bits) - 1)
-    else:
-        height = state // board.strides[chain] % (board.floors[chain + 1] - floor)
-    return as_int((floor + height) & (LEVELS - 1))
+        for chain in range(board.chains):
+            board.levels[chain] = board.floors[chain] + (rest & ((1 << bits) - 1))
+            rest >>= bits
+        return filled
+    filled = 0
+    for chain in range(board.chains):
+        rest, height = divmod(rest, board.floors[chain + 1] - board.floors[chain])
+        board.levels[chain] = board.floors[chain] + height
+        filled |= board.places[board.levels[chain]]
+    return filled
 
 
 @helper
@@ -67,23 +73,12 @@ def _can_walk(board: Any, slack: Vector, endings: int) -> bool:
 
 
 @helper
-def _filled_places(board: Any, state: int) -> int:
-    """A bit for each. Columns cover nothing, so for them any answer will do."""
-    if board.height_bits:
-        return state >> TABLEAU_SHIFT
-    filled = 0
-    for chain in range(board.chains):
-        filled |= board.places[level_of(board, state, chain)]
-    return filled
-
-
-@helper
 def _survey(board: Any, state: int, wanted: int) -> tuple[int, int, Vector]:
     """The chains that expose a wanted rank, a bit each; all chains' facts; and their slack."""
     candidates = facts = 0
-    slack, filled = load(board.supplies, NO_CARD), _filled_places(board, state)  # zero, at first
+    slack, filled = load(board.supplies, NO_CARD), find_levels(board, state)  # zero, at first
     for chain in range(board.chains):
-        level = level_of(board, state, chain)
+        level = board.levels[chain]
         slack += load(board.chain_slack, level)
         own = board.facts[level]
         own &= _WHILE_COVERED if filled & board.covered_by[level] else -1
@@ -103,6 +98,22 @@ def _first_stop(board: Any, drawn: int, exposed: int, accepted: int) -> int:
 
 
 @helper
+def _ranks_worth_playing(
+    board: Any, drawn: int, accepted: int, drawn_before: int, most: int
+) -> int:
+    """The cut of more draws, for all ranks at once; and the ranks that `most` draws can reach.
+
+    An earlier search of this tableau could draw to any card, so it has tried whatever follows,
+    unless that card is cheaper now.
+    """
+    now, before = load(board.next_draw, drawn), load(board.next_draw, drawn_before)
+    by_drawing = lanes_below(now, before) & lanes_below(now, most + 1)
+    return (
+        as_int((by_drawing & ~accepted) | (accepted & ~lanes_below(before, drawn + 1))) & _ALL_KINDS
+    )
+
+
+@helper
 def list_plays(board: Any, state: int, drawn_before: int) -> int:
     """Put in `board.plays` the next states that may lead to the target, and count them.
 
@@ -111,14 +122,14 @@ def list_plays(board: Any, state: int, drawn_before: int) -> int:
     """
     drawn, waste = state & DRAWN_MASK, (state & WASTE_MASK) >> WASTE_SHIFT
     accepted = board.accepts[waste]
-    wanted = _ALL_KINDS if board.backward else accepted | board.within_reach[drawn]
-    candidates, facts, slack = _survey(board, state, wanted)
-
-    may_stay = max(board.target, 0)
+    may_stay, backward = max(board.target, 0), board.backward
     draw_limit = board.stock_size + min(board.target, 0)
+    most_draws = draw_limit if board.cuts_draws else board.stock_size
+    wanted = _ranks_worth_playing(board, drawn, accepted, drawn_before, most_draws)
+    candidates, facts, slack = _survey(board, state, _ALL_KINDS if backward else wanted)
+
     slack -= load(board.stock_slack, draw_limit)
     least_slack = 0 - load(board.excused, may_stay)
-    most_draws = draw_limit if board.cuts_draws else board.stock_size
     taken_care_of = facts >> UNCOVERING_SHIFT
     if board.must_play:
         most_draws = min(most_draws, _first_stop(board, drawn, facts & _ALL_KINDS, accepted))
@@ -126,9 +137,9 @@ def list_plays(board: Any, state: int, drawn_before: int) -> int:
 
     count = 0
     while candidates:
-        chain = lowest_bit(candidates)
+        chain = lowest_bit(candidates) & 63  # which shows the compiler that it is not negative
         candidates &= candidates - 1
-        level = level_of(board, state, chain)
+        level = board.levels[chain]
         rank = board.top[level] & 15
         tableau = (state & TABLEAU_MASK) - board.strides[chain]
 
@@ -141,15 +152,11 @@ def list_plays(board: Any, state: int, drawn_before: int) -> int:
 
         # Draws. A score below zero allows only so many, under any rules.
         # Backward, where only beams run, it is the run's last card that needs the stock.
-        draws = as_int(board.next_draw[drawn, waste if board.backward else rank])
+        draws = as_int(board.next_draw[drawn, waste if backward else rank])
         draws = drawn if (accepted >> rank) & 1 else draws
         useful &= draws <= most_draws
-        if board.backward and not tableau:  # the rules, and no cut: the last run needs a host too
+        if backward and not tableau:  # the rules, and no cut: the last run needs a host too
             useful &= board.next_draw[draws, rank] != NEVER
-
-        # More draws. An earlier search of this tableau could draw to this card, so it has tried
-        # whatever follows, unless the card is cheaper now.
-        useful &= draws < board.next_draw[drawn_before, rank]
 
         # Supply. Each card to be played needs a card of its own to go on, so no group of ranks may
         # lack more of those than the cards allowed to stay can excuse. Having to play adds none.

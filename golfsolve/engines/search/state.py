@@ -23,15 +23,14 @@ TABLEAU_MASK = -1 << TABLEAU_SHIFT
 NEVER = DRAWN_MASK  # as a number of draws: more than any stock holds
 
 MOST_CHAINS = TABLEAU_BITS  # each at least doubles the numbers
-LEVELS = 512
-STACK = 5120  # no game has more cards times chains
+LEVELS = MOST_CARDS + MOST_CHAINS
+STACK = 5000  # no game has more cards times chains
 RATINGS = 1024
 GROUPS = VECTOR_BYTES
 
 # Every game that `Variant` lets through fits.
 assert TABLEAU_SHIFT + TABLEAU_BITS <= 63
 assert MOST_CARDS < NEVER
-assert MOST_CARDS + MOST_CHAINS <= LEVELS
 
 # A level's facts are three sets of ranks in one integer: its top card; that card again if taking
 # it uncovers anything; and the chain's foot, if a game could end on that card.
@@ -75,13 +74,13 @@ BOARD = np.dtype(
         ("top", "i8", LEVELS),
         ("facts", "i8", LEVELS),
         ("burden", "i8", LEVELS),
-        ("within_reach", "i8", NEVER + 1),  # a bit for each rank that the stock still accepts
         ("next_draw", "u1", (NEVER + 1, RANK_CODES)),  # cards drawn on reaching a rank's next host
         # Either search. Lines are states, indexed by the number of cards left.
         ("target", "i8"),  # only a line with this score or less is of interest
         ("best_score", "i8"),
         ("best_line", "i8", MOST_CARDS + 1),
         ("nodes", "i8"),
+        ("levels", "u2", MOST_CHAINS),  # of the state in hand
         ("plays", "i8", MOST_CHAINS),  # the states that can follow the one in hand
         ("play_burdens", "i8", MOST_CHAINS),  # of the cards that those plays take
         # The depth-first search

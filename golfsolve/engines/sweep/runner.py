@@ -74,6 +74,10 @@ def best_scores(
     assert not sweep_lacks(variant)
     sweep = _Odometer(variant, lanes) if fits_odometer(variant.layout) else _List(variant)
     size, accepts = variant.tableau_size, accepted_ranks(variant)
+    # A vector costs what its lane with the most hosts does, so like deals go together.
+    counts = (deals.stocks[:, :, None] == np.arange(RANK_CODES)).sum(axis=1, dtype=np.uint8)
+    order = np.argsort(counts[:, neighbours(variant)].sum(axis=1).max(axis=1), kind="stable")
+    deals = deals.among(order)
     nothing = np.full(len(deals), NO_CARD, np.uint8)
     cards = np.vstack([deals.tableaus.reshape(-1, size).T, deals.wastes, nothing]).copy()
     draws = np.empty((size + 1, len(deals)), np.int64)  # the fewest, by cards removed
@@ -88,4 +92,4 @@ def best_scores(
         draws[:, some] = sweep.run()[:, : len(deals) - first]
     cards_left = np.argmax(draws[::-1] != UNREACHED, axis=0)
     scores: Integers = np.where(cards_left, cards_left, draws[size] - variant.stock_size)
-    return scores
+    return scores[np.argsort(order)]
