@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
@@ -11,13 +12,13 @@ from typing import IO, TYPE_CHECKING
 
 from golfsolve.dealing.shuffles import opening
 from golfsolve.errors import InputError, LineError, RunError
-from golfsolve.game.cards import UNSEEN, Card, has_suit, without
+from golfsolve.game.cards import Card, has_suit, without
 from golfsolve.game.position import Position, check_deck
 from golfsolve.game.variants import Variant
 from golfsolve.notation.boards import read_board
 from golfsolve.notation.decks import Order, written_order
 from golfsolve.notation.text import LARGEST_TEXT, encoding_of, looks_like_json, plain, read_json
-from golfsolve.notation.words import read_card
+from golfsolve.notation.words import GAP, join_cards, read_card, read_cards
 
 if TYPE_CHECKING:
     from golfsolve.dealing.sources import StoredDecks
@@ -127,7 +128,6 @@ class DealReader:
             cards = [*chain(*position.columns), *filter(None, [position.waste]), *position.stock]
             if len(cards) != len(self._written_at) or position.cards_left != variant.tableau_size:
                 raise LineError("this is a game in progress, and a batch takes openings", number)
-        assert UNSEEN not in cards
         return self._whole(cards)
 
 
@@ -160,13 +160,15 @@ def holds_many_deals(head: bytes, variant: Variant) -> bool:
             return names.count(variant.name) > 1 or len(set(names)) == 1
     except InputError:
         return False
-    dealt = variant.cards_laid + variant.stock_size
-    sizes = [len(line.replace(",", " ").replace(";", " ").split()) for line in first[:2]]
-    whole = [
-        size >= dealt - 1 or (size <= 8 and len(e) >= dealt)
-        for size, e in zip(sizes, first, strict=False)
-    ]
-    return whole == [True, True] and not any(":" in line for line in first[:2])
+    # More cards than any one part of a board has. A deck with a slip in it still counts.
+    parts = max(variant.tableau_size, variant.stock_size + 1)
+    least = min(parts + 1, variant.cards_laid + variant.stock_size - 1)
+    return len(first) > 1 and all(_count_cards(line, variant) >= least for line in first[:2])
+
+
+def _count_cards(line: str, variant: Variant) -> int:
+    words = re.split(r"[\s,;|\[\]]+", join_cards(line))
+    return sum(card != GAP for word in words for card in read_cards(word, bool(variant.jokers)))
 
 
 def _variant_named(line: str) -> object:
@@ -183,6 +185,13 @@ def read_positions(
         yield [reader.position(number, line) for reader in readers]
 
 
+def _keep(deck: bytes, store: IO[bytes]) -> None:
+    try:
+        store.write(deck)
+    except OSError as error:
+        raise RunError(f"cannot keep the decks in a temporary file: {error.strerror}") from None
+
+
 def stored_decks(
     file: IO[bytes], variants: Sequence[Variant], order: Order | None, notify: Notify
 ) -> "StoredDecks":
@@ -197,17 +206,10 @@ def stored_decks(
         jobs = [(reader, stores[shape]) for shape, reader in readers.items()]
         # Read in another order, the same file is other deals.
         checksum, count = hashlib.sha256(str(order or Order()).encode()), 0
-        for number, line in _without_heading(
-            deal_lines(file.read(64), file, checksum.update), notify
-        ):
+        lines = deal_lines(file.read(64), file, checksum.update)
+        for number, line in _without_heading(lines, notify):
             for reader, store in jobs:
-                deck = as_deck(reader.deck(number, line))
-                try:
-                    store.write(deck)
-                except OSError as error:
-                    raise RunError(
-                        f"cannot keep the decks in a temporary file: {error.strerror}"
-                    ) from None
+                _keep(as_deck(reader.deck(number, line)), store)
             count += 1
         if not count:
             raise InputError("there are no deals in it")

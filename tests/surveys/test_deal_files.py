@@ -3,7 +3,9 @@ import subprocess
 import numpy as np
 import pytest
 
-from golfsolve import InputError, solve_deals, solve_seeds
+from golfsolve import InputError, Position, solve_deals, solve_seeds
+from golfsolve.notation.deal_files import holds_many_deals
+from golfsolve.notation.games import find_variant
 from running import COMMAND, DATA, answers, golfsolve, refusal
 
 
@@ -127,3 +129,13 @@ def test_the_csv_never_replaces_the_deals(decks, tmp_path):
     (file := tmp_path / "decks.txt").write_text(decks)
     assert "replace the deals" in refusal("batch", "--deals", file, "-o", file, "--force")
     assert file.read_text() == decks
+
+
+def test_one_board_is_never_taken_for_many_deals(decks):
+    golf = find_variant("B")
+    rows = zip(*Position.from_seed(0, golf).columns, strict=True)
+    spread_out = "\n".join((" " * 12).join(row) for row in rows).encode()
+    for content in spread_out, *(path.read_bytes() for path in (DATA / "same-deal").iterdir()):
+        assert not holds_many_deals(content, golf)
+    for content in decks, decks.replace(" ", ""), decks[3:]:
+        assert holds_many_deals(content.encode(), golf)
