@@ -15,6 +15,7 @@ from golfsolve.cli import options
 from golfsolve.cli.files import choose_position, display_name, game_of, pass_on, read_small_file
 from golfsolve.cli.terminal import complain, notice, patiently, write_json
 from golfsolve.errors import InputError, in_file, located
+from golfsolve.game.history import History
 from golfsolve.game.position import Position, cards_removed
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
@@ -69,7 +70,7 @@ def check(
             raise InputError("give the game with --moves FILE, or a FILE that `play` saved")
         moves = file
     start = partial(choose_position, file, seed, variant, shuffle, rows, order)
-    played = _read_game(start, moves, may_hide=hidden_stock or is_saved)
+    played = _read_game(start, moves, hidden_stock or is_saved, is_saved)
 
     game, known = played.history, played.history.known()
     if not known and not hidden_stock:
@@ -101,7 +102,9 @@ def check(
         raise click.exceptions.Exit(1)
 
 
-def _read_game(start: Callable[[bool], Position], moves: str, may_hide: bool) -> Replay:
+def _read_game(
+    start: Callable[[bool], Position], moves: str, may_hide: bool, is_saved: bool
+) -> Replay:
     """From the board as a whole deal if that works, and else, if allowed, as a player's view."""
     outcomes: list[tuple[Replay, list[str]]] = []
     errors = []
@@ -109,7 +112,7 @@ def _read_game(start: Callable[[bool], Position], moves: str, may_hide: bool) ->
         try:
             position, content = start(hidden), read_small_file(moves)
             with in_file(display_name(moves)):
-                outcomes.append(read_moves(content, position))
+                outcomes.append(read_moves(content, position, at_the_table=is_saved))
         except InputError as error:
             errors.append(error)
         if outcomes and not outcomes[-1][0].fault:
@@ -117,6 +120,9 @@ def _read_game(start: Callable[[bool], Position], moves: str, may_hide: bool) ->
     if not outcomes:
         raise errors[-1]
     played, notices = max(outcomes, key=lambda each: len(each[0].history.moves))
+    if (game := played.history).now.needs:
+        played = Replay(History(game.start, game.steps[:-1]))
+        notices.append("its last move is left out, since what that turned up is not named")
     pass_on(moves, *notices)
     return played
 

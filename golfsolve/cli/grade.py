@@ -62,11 +62,9 @@ def grade(
     from golfsolve.surveys.stats import GradeTally
 
     survey = Survey(**settings)
-    wanted = (
-        [one_of(GRADES, e.strip(), "grade") for e in only.split(",")]
-        if only is not None
-        else GRADES
-    )
+    names = GRADES if only is None else only.split(",")
+    wanted = [one_of(GRADES, name.strip(), "grade") for name in names]
+    limit = None if survey.deals else MOST_IN_A_ROW
     if as_json and survey.output == "-":
         raise InputError("--json and -o - would both write to standard output: choose one")
     count = count or (None if survey.deals else 1000)
@@ -80,9 +78,7 @@ def grade(
         tally, total = GradeTally(task.series), count or (None if only else len(seeds))
 
         def find(among: range, most: int | None) -> Chunks:
-            return keeping(
-                run([task], source, among), wanted, most, None if survey.deals else MOST_IN_A_ROW
-            )
+            return keeping(run([task], source, among), wanted, most, limit)
 
         def take(chunk: Integers, codes: Integers) -> None:
             tally.add(chunk, codes[:, 0])

@@ -54,6 +54,12 @@ def test_a_coached_game_is_the_experts_and_can_be_checked(name, tmp_path):
     assert states("play", saved, lines=[])[0]["position"] == last["position"]
 
 
+def test_a_game_saved_while_a_card_is_needed(tmp_path):
+    asking = states(*BOARD, lines=["3", "d", f"save {tmp_path / 'game'}"])[-2]
+    assert states("play", tmp_path / "game", lines=[]) == [asking]
+    assert answers("check", tmp_path / "game")[0]["removed"] == 1
+
+
 def test_a_slip_is_explained_and_changes_nothing():
     slips = [
         "1",

@@ -14,7 +14,7 @@ from golfsolve.cli.views.review import fair_review
 from golfsolve.errors import counted, printable
 from golfsolve.game.position import Position
 
-_SLIPS_SHOWN = 5
+_SLIPS_SHOWN, _STOCK_SHOWN = 5, 16
 
 
 def prompt(session: Session) -> str:
@@ -110,20 +110,20 @@ def _piles(view: Position, is_advised: bool) -> Text:
     line = Text.assemble(" Waste: ", cards.card(view.waste, True) if view.waste else "empty", "   ")
     if view.variant.stock_size:
         label = Text(">Stock<", "bold reverse") if is_advised else Text(" Stock:")
-        known = Text(" ").join(map(cards.card, view.stock[:16])) + Text(
-            " ..." * bool(view.stock[16:])
-        )
-        line += Text.assemble(
-            label, " ", counted(len(view.stock), "card") if view.stock_hidden else known or "empty"
-        )
+        stock = Text(" ").join(map(cards.card, view.stock[:_STOCK_SHOWN])) or Text("empty")
+        stock += " ..." * (len(view.stock) > _STOCK_SHOWN)
+        count = counted(len(view.stock), "card")
+        line += Text.assemble(label, " ", count if view.stock_hidden else stock)
     return line
 
 
 def _advice(coach: Coach, view: Position, odds: Odds, advising: bool) -> Text:
     figure = parts.value(odds.value, coach.goal, odds.exact, 1) + " (estimate)" * (not odds.exact)
     outlook = f"{'Chance to win' if coach.goal == 'win' else 'Expected score'}: {figure}."
-    if coach.goal == "win" and odds.exact and (coach.peek or not odds.value):
-        outlook = "This game can be won." if odds.value else "It cannot be won now: play for score."
+    if coach.goal == "win" and coach.peek and odds.value:
+        outlook = "This game can be won."
+    elif coach.goal == "win" and odds.exact and not odds.value:
+        outlook = "It cannot be won now: play for score."
     return Text.assemble((f"{action(view, odds)}. " * advising, "bold"), outlook)
 
 
