@@ -11,7 +11,8 @@ from golfsolve.notation.games import find_variant
 from measure import Report, golfsolve
 
 GRADES = ("easy", "medium", "hard")
-ATTEMPTS, EXPERT_GAMES = 50, 120
+ATTEMPTS = 50
+SEEDS, EXPERT_SEEDS = range(2800, 14_800), range(2800, 6000)  # the grades were tuned below these
 
 
 def judge(report: Report, name: str, shares: list[np.ndarray]) -> list[float]:
@@ -28,16 +29,19 @@ def judge(report: Report, name: str, shares: list[np.ndarray]) -> list[float]:
 
 
 def felt(report: Report, game: str) -> None:
-    variant, graded = find_variant(game), grade(range(1000, 13_000), game)
+    variant, graded = find_variant(game), grade(SEEDS, game)
+    if game in ("A", "B"):
+        # Greedy wins next to none of the harder two thirds. The expert plans here, and so owes
+        # nothing to the player that grades.
+        won = solve_seeds(EXPERT_SEEDS, game, player="expert")["won"]
+        judge(report, f"{game}, expert", [won[graded["grade"][: len(won)] == e] for e in GRADES])
+        return
     seeds = [graded["seed"][graded["grade"] == each] for each in GRADES]
     deals = [deals_of(Seeds(SHUFFLES["politaire"]).lot(e).decks(variant), variant) for e in seeds]
     wins = [(scores_of_deals(e, variant, "greedy", ATTEMPTS) <= 0).mean(axis=1) for e in deals]
     easy, _, hard = judge(report, f"{game}, greedy", wins)
     if game == "tripeaks":
         report.figure("  easy less hard", easy - hard, "points", least=60)
-    if game in "AB":  # here the expert plans, and owes nothing to the grading player
-        games = [solve_seeds(each[:EXPERT_GAMES], game, player="expert")["won"] for each in seeds]
-        judge(report, f"{game}, expert", games)
 
 
 if __name__ == "__main__":

@@ -151,9 +151,10 @@ def _grade(task: Task, deals: Deals, codes: Integers) -> Integers:
             deals.among(is_open), task.series.variant, "ordinary", PLAYS
         )
     wins = (played <= 0).sum(axis=1)
-    # Wins come first. Under A and B most winnable deals have none, and then near misses tell.
-    nearness = np.where(played > 0, (1 << 20) >> np.clip(played, 0, 20), (1 << 20) - 1024 * played)
-    ease = (wins << 32) + nearness.sum(axis=1) - played.sum(axis=1) + (1 << 16)
+    # Wins come first. Under A and B most winnable deals have none. Then near misses tell, each card
+    # left halving one, and so does each draw that the best line can spare, which counts fourfold.
+    nearness = ((1 << 20) >> np.clip(played, 0, 20)) + 256 - played
+    ease = (wins << 52) + (nearness.sum(axis=1) << 2 * np.clip(-best, 0, 10))
     if task.scale is None:
         return np.where(best <= 0, ease, -1)
     harder, up_to = (np.searchsorted(task.scale, ease, side) for side in ("left", "right"))

@@ -96,7 +96,7 @@ def _comparison(tallies: Sequence[Tally]) -> Figure:
     games = {game: row for row, game in enumerate(bare)}
     figure = Figure((2 * _PANEL_INCHES[0], 1.3 + 0.36 * len(games)), layout="constrained")
     wins, scores = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
-    for (player, goal), (label, colour, marker) in _PLAYERS.items():
+    for lane, ((player, goal), (label, colour, marker)) in enumerate(_PLAYERS.items()):
         own = [t for t in tallies if t.series.player == player and t.series.goal in goal]
         rates = [(games[t.series[:2]], t.win_rate, *t.interval) for t in own]
         means = [
@@ -107,7 +107,13 @@ def _comparison(tallies: Sequence[Tally]) -> Figure:
                 rows, figures, lows, highs = np.array(points).T
                 errors = np.maximum([figures - lows, highs - figures], 0)
                 axes.errorbar(
-                    figures, rows, xerr=errors, fmt=marker, color=colour, label=label, ms=5
+                    figures,
+                    rows + 0.11 * (lane - 2),
+                    xerr=errors,
+                    fmt=marker,
+                    color=colour,
+                    label=label,
+                    ms=5,
                 )
     wins.set_yticks(range(len(games)), list(titles(list(bare.values())).values()))
     wins.set(

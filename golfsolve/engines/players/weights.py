@@ -6,7 +6,7 @@ The weights for Jokers, and for columns that are face down, are not fitted.
 
 from golfsolve.game.variants import Variant
 
-ORDINARY_NOISE = 2.0
+ORDINARY_NOISE = 10.0  # about as much as one run is worth over another
 
 PLACES = (1.0, 0.118, 0.071, 0.466, 0.441, 0.596, 5.341, -1.762, 8.98, 0.976, -2.0, 0.0)
 COLUMNS = (1.0, 0.944, 0.126, 0.116, -0.416, 0.6, 4.193, -1.48, 5.806, 1.0, -2.0, 0.0)
