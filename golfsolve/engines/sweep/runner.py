@@ -23,6 +23,7 @@ from golfsolve.game.variants import Variant
 
 # Two of the odometer's rows must fit the registers. Without AVX-512, 64 lanes spill and run slower.
 ODOMETER_LANES = VECTOR_BYTES if "+avx512bw" in get_host_cpu_features() else VECTOR_BYTES // 2
+_WORTH_SORTING = 100_000  # numbers for the tableaus
 
 
 def _most_hosts(variant: Variant) -> int:
@@ -67,20 +68,29 @@ class _List:
         return self._fewest_draws
 
 
+def _like_together(deals: Deals, variant: Variant) -> Integers:
+    """An order for the deals. A vector costs what its lane with the most hosts does."""
+    counts = (deals.stocks[:, :, None] == np.arange(RANK_CODES)).sum(axis=1, dtype=np.uint8)
+    return np.argsort(counts[:, neighbours(variant)].sum(axis=1).max(axis=1), kind="stable")
+
+
 def best_scores(
     deals: Deals, variant: Variant, heartbeat: Callable[[], None], lanes: int = ODOMETER_LANES
 ) -> Integers:
     """The proven best score of each deal."""
     assert not sweep_lacks(variant)
+    if variant.layout.numbering < _WORTH_SORTING:
+        return _sweep(deals, variant, heartbeat, lanes)
+    order = _like_together(deals, variant)
+    return _sweep(deals.among(order), variant, heartbeat, lanes)[np.argsort(order)]
+
+
+def _sweep(deals: Deals, variant: Variant, heartbeat: Callable[[], None], lanes: int) -> Integers:
     sweep = _Odometer(variant, lanes) if fits_odometer(variant.layout) else _List(variant)
     size, accepts = variant.tableau_size, accepted_ranks(variant)
-    # A vector costs what its lane with the most hosts does, so like deals go together.
-    counts = (deals.stocks[:, :, None] == np.arange(RANK_CODES)).sum(axis=1, dtype=np.uint8)
-    order = np.argsort(counts[:, neighbours(variant)].sum(axis=1).max(axis=1), kind="stable")
-    deals = deals.among(order)
     nothing = np.full(len(deals), NO_CARD, np.uint8)
     cards = np.vstack([deals.tableaus.reshape(-1, size).T, deals.wastes, nothing]).copy()
-    draws = np.empty((size + 1, len(deals)), np.int64)  # the fewest, by cards removed
+    draws = np.empty((size + 1, len(deals)), np.uint8)  # the fewest, by cards removed
     fitting = neighbours(variant).take(cards, axis=1)
     by_rank = np.empty((RANK_CODES, 1 + _most_hosts(variant)), np.uint8)
     for first in range(0, len(deals), sweep.lanes):
@@ -91,5 +101,7 @@ def best_scores(
         set_deals(lasts, nexts, fits, deals.stocks[some], accepts, by_rank, *sweep.tables)
         draws[:, some] = sweep.run()[:, : len(deals) - first]
     cards_left = np.argmax(draws[::-1] != UNREACHED, axis=0)
-    scores: Integers = np.where(cards_left, cards_left, draws[size] - variant.stock_size)
-    return scores[np.argsort(order)]
+    scores: Integers = np.where(
+        cards_left, cards_left, draws[size].astype(int) - variant.stock_size
+    )
+    return scores
