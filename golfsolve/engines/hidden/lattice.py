@@ -74,13 +74,16 @@ class Tableaus:
 
     def __init__(self, tableau: Bytes) -> None:
         radices = ((tableau != NO_CARD).sum(axis=1) + 1).tolist()
-        heights = _digits(radices)
         ranks = np.pad(tableau, ((0, 0), (1, 1)), constant_values=NO_CARD)
-        columns = np.arange(len(tableau))
         self.strides = _strides(radices)
-        self.tops: Bytes = ranks[columns, heights]  # by state and column: the exposed rank
-        self.lasts: Bytes = ranks[columns, heights + 1]  # and the rank taken last
-        self.cards_left = heights.sum(axis=1, dtype=np.int64)
+        # By state and column: the exposed rank, and the rank taken last.
+        self.tops, self.lasts = np.empty((2, math.prod(radices), len(tableau)), np.uint8)
+        self.cards_left = np.zeros(1, np.int64)
+        for column, (radix, stride) in enumerate(zip(radices, self.strides, strict=True)):
+            for table, step in (self.tops, 0), (self.lasts, 1):
+                by_digit = table.reshape(-1, radix, stride, len(tableau))
+                by_digit[..., column] = ranks[column, step : step + radix, None]
+            self.cards_left = np.add.outer(np.arange(radix), self.cards_left).ravel()
 
     def __len__(self) -> int:
         return len(self.tops)

@@ -131,7 +131,6 @@ def _value_draws(game: Any, queues: Floats, rows: Rows) -> None:
             high = without_bit(maximum(draw, play_2), 4) + without_bit(maximum(draw, play_3), 8)
             draw = from_rows + low + high
         store(game.block, (DRAWING, slot), draw)
-        store(game.draws, row, draw)
 
         # This loop leaves the memory idle, so it fetches the queues' next rows.
         for column in range(_FIRST_LONG_QUEUE, game.columns):
@@ -186,6 +185,8 @@ def evaluate(
             else:
                 for slot in range(len(rows)):
                     store(game.block, (DRAWING, slot), load(cleared, rows[slot]))
+            for slot in range(len(rows) if state == end_state - 1 else 0):
+                store(game.draws, rows[slot], load(game.block, (DRAWING, slot)))
             for column in range(game.columns):
                 waste = as_int(lasts[state, column])
                 if waste != NO_CARD:
