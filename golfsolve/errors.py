@@ -19,6 +19,10 @@ class LineError(InputError):
         super().__init__(f"line {line}: {cause}" if line else cause)
         self.cause, self.line = cause, line
 
+    @classmethod
+    def of(cls, error: InputError) -> "LineError":
+        return error if isinstance(error, cls) else cls(str(error))
+
 
 class RunError(RuntimeError):
     """The request was sound, but the disk, the memory or the cluster let it down."""
@@ -45,10 +49,9 @@ def in_file(file: str) -> Iterator[None]:
     """Put the file's name to whatever goes wrong in reading it."""
     try:
         yield
-    except LineError as error:
-        raise located(error.cause, file, error.line) from None
     except InputError as error:
-        raise located(str(error), file) from None
+        mistake = LineError.of(error)
+        raise located(mistake.cause, file, mistake.line) from None
     except BrokenPipeError:
         raise
     except OSError as error:

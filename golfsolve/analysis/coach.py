@@ -3,16 +3,16 @@
 from contextlib import suppress
 from functools import reduce
 
-from golfsolve.analysis.odds import Odds, ValuedMove, quick_odds
+from golfsolve.analysis.odds import Adviser, Odds, ValuedMove
 from golfsolve.analysis.review import Review, judge, views_of
 from golfsolve.analysis.solve import each_next_move, searcher_for, settle_limits, solve
-from golfsolve.errors import InputError, quoted
+from golfsolve.errors import InputError, LineError, quoted
 from golfsolve.game.cards import UNSEEN, rank_of
 from golfsolve.game.history import History
 from golfsolve.game.position import Position
 from golfsolve.game.rules import Goal
 from golfsolve.game.solution import Solution, solved
-from golfsolve.notation.moves import read_moves
+from golfsolve.notation.moves import UnnamedCardError, read_moves
 from golfsolve.notation.words import GAP, SPELLING, join_cards, read_cards
 
 _QUICK_BUDGET = 300_000  # nodes, for an answer that the player is waiting on
@@ -25,6 +25,7 @@ class Coach:
         self.goal, self.peek = goal, peek
         self._past = [History(game.start, game.steps[:n]) for n in range(len(game.steps) + 1)]
         self._viewed: tuple[History | None, Position] = None, game.start
+        self._adviser = Adviser()
         self._odds: dict[object, Odds] = {}
         self._lines: dict[Position, Solution] = {}
 
@@ -50,14 +51,13 @@ class Coach:
     def _odds_of(self, view: Position) -> Odds:
         key = view, view.unseen
         if key not in self._odds:
-            self._odds[key] = self._peek_at(view) if self.peek else quick_odds(view, self.goal)
+            odds = self._peek_at(view) if self.peek else self._adviser.odds(view, self.goal)
+            self._odds[key] = odds
         return self._odds[key]
 
     def _peek_at(self, position: Position) -> Odds:
-        searcher, (goal, budget) = (
-            searcher_for(position),
-            settle_limits(position.variant, None, None),
-        )
+        searcher = searcher_for(position)
+        goal, budget = settle_limits(position.variant, None, None)
         best = self._lines.get(position) or searcher.solve(position, goal, budget)
         lines = each_next_move(searcher, position, best, goal, budget and _QUICK_BUDGET)
         for line in lines:  # so that following a line never loses sight of it
@@ -67,11 +67,12 @@ class Coach:
         def value(line: Solution) -> float:
             return float(line.status == "won" if self.goal == "win" else line.score)
 
-        proven = (
-            e.status != "unknown" if self.goal == "win" else e.optimal for e in (best, *lines)
-        )
-        moves = tuple(ValuedMove(e.moves[0].source, e.moves[0].card, value(e)) for e in lines)
-        return Odds(moves[0].value if moves else value(best), moves, exact=all(proven))
+        def is_proven(line: Solution) -> bool:
+            return line.status != "unknown" if self.goal == "win" else line.optimal
+
+        moves = tuple(ValuedMove(**vars(line.moves[0]), value=value(line)) for line in lines)
+        exact = all(map(is_proven, [best, *lines]))
+        return Odds(moves[0].value if moves else value(best), moves, exact=exact)
 
     def take(self, typed: str) -> None:
         """Moves; or the cards that have turned up; or nothing, which takes the advice."""
@@ -82,10 +83,10 @@ class Coach:
         elif not typed.strip():
             self._past.append(self.game.after(self._odds_of(self.view).moves[0].source))
         else:
-            game, steps = self.game, self._moves_in(typed).steps
-            self._past += [
-                History(game.start, game.steps + steps[:n]) for n in range(1, len(steps) + 1)
-            ]
+            game = self.game
+            for step in self._moves_in(typed).steps:
+                game = History(game.start, (*game.steps, step))
+                self._past.append(game)
 
     def _cards_in(self, typed: str) -> list[str]:
         now, cards = self.game.now, list[str]()
@@ -110,10 +111,10 @@ class Coach:
         try:
             fault = read_moves(typed, self.view, at_the_table=True)[0].fault
         except InputError as error:
-            told = getattr(error, "cause", str(error))
-            raise InputError(
-                cause if "turns up" in told and self.view != self.game.now else told
-            ) from None
+            # In a real deal we turn up the cards, so the player is not asked to name them.
+            if not (isinstance(error, UnnamedCardError) and self.view != self.game.now):
+                cause = LineError.of(error).cause
+            raise InputError(cause) from None
         raise InputError(fault.cause if fault else cause)
 
     def undo(self, steps: int = 1) -> None:

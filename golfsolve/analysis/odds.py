@@ -1,17 +1,19 @@
 """What each move is worth to a player who cannot see the stock, nor any card that is face down."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
 
+from golfsolve.engines import Heartbeat, Progress, Values, carry_on
 from golfsolve.errors import RunError
 from golfsolve.game.cards import UNSEEN
-from golfsolve.game.position import Move, Position, Source, require_position
+from golfsolve.game.position import Move, Position, require_position
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.variants import CLASSIC
 
-Heartbeat = Callable[
-    [float], None
-]  # hears the share of the work that is done; may raise to stop it
+if TYPE_CHECKING:
+    from golfsolve.engines.players.expert import Expert
 
 
 @dataclass(frozen=True)
@@ -45,56 +47,64 @@ def is_worked_out(view: Position, estimate: bool) -> bool:
 
 
 def odds_along(
-    views: Sequence[Position], goal: Goal, estimate: bool, heartbeat: Heartbeat = lambda done: None
+    views: Sequence[Position], goal: Goal, estimate: bool, progress: Progress = carry_on
 ) -> list[Odds]:
     """For a view, and any that followed it in one game."""
+    found: list[Odds] = []
+    adviser = Adviser(lambda: progress(len(found) / len(views)))
     if not is_worked_out(views[0], estimate):
-        return [
-            quick_odds(view, goal, lambda: heartbeat(number / len(views)))  # noqa: B023
-            for number, view in enumerate(views)
-        ]
+        for view in views:
+            found.append(adviser.odds(view, goal))
+        return found
     try:
-        found = exact_odds(views, goal, heartbeat)
+        found = exact_odds(views, goal, progress)
     except RunError as error:
         raise RunError(f"{error}: --estimate gives a quick answer in little memory") from None
     for number, (view, own) in enumerate(zip(views, found, strict=True)):
         if goal == "win" and not own.value and len(own.moves) > 1:
-            by_score = quick_odds(view, "score").moves
-            found[number] = Odds(0.0, tuple(ValuedMove(m.source, m.card, 0.0) for m in by_score))
+            by_score = adviser.odds(view, "score").moves
+            found[number] = Odds(0.0, tuple(replace(move, value=0.0) for move in by_score))
     return found
 
 
-def exact_odds(views: Sequence[Position], goal: Goal, heartbeat: Heartbeat) -> list[Odds]:
+def exact_odds(views: Sequence[Position], goal: Goal, progress: Progress) -> list[Odds]:
     if not views[0].legal_moves():
-        return [_odds(views[0], goal, {}, True)]
+        return [_odds(views[0], goal, {})]
     from golfsolve.engines.hidden.runner import value_moves
 
     found = []
-    for view, values in zip(views, value_moves(views, goal, heartbeat), strict=True):
-        own = _odds(view, goal, values, True)
+    for view, values in zip(views, value_moves(views, goal, progress), strict=True):
+        own = _odds(view, goal, values)
         moves = sorted(own.moves, key=lambda move: move.value if goal == "score" else -move.value)
         found.append(Odds(moves[0].value, tuple(moves)) if moves else own)
     return found
 
 
-def quick_odds(view: Position, goal: Goal, heartbeat: Callable[[], None] = lambda: None) -> Odds:
-    """The expert's."""
-    if not view.legal_moves():
-        return _odds(view, goal, {}, True)
-    from golfsolve.engines.players.expert import Expert
+class Adviser:
+    """The expert's odds. One adviser for a whole game is quicker than one for each view."""
 
-    return _odds(view, goal, *Expert(heartbeat).advise(view, goal))
+    def __init__(self, heartbeat: Heartbeat = carry_on) -> None:
+        self._heartbeat = heartbeat
+
+    @cached_property
+    def _expert(self) -> "Expert":
+        from golfsolve.engines.players.expert import Expert
+
+        return Expert(self._heartbeat)
+
+    def odds(self, view: Position, goal: Goal) -> Odds:
+        if not view.legal_moves():
+            return _odds(view, goal, {})
+        return _odds(view, goal, *self._expert.advise(view, goal))
 
 
-def _odds(view: Position, goal: Goal, values: dict[Source, float], exact: bool) -> Odds:
+def _odds(view: Position, goal: Goal, values: Values, exact: bool = True) -> Odds:
+    def rounded(value: float) -> float:
+        """Single precision holds no more digits than these. A tiny chance must not become none."""
+        return round(value, 6) + 0.0 if goal == "score" else float(f"{value:.7g}")
+
     if not values:
         return Odds(float(view.score if goal == "score" else not view.cards_left), ())
     cards = {move.source: move.card for move in view.legal_moves()}
-    # Single precision holds no more digits than these. A tiny chance must not become none.
-    moves = tuple(
-        ValuedMove(
-            source, cards[source], round(v, 6) + 0.0 if goal == "score" else float(f"{v:.7g}")
-        )
-        for source, v in values.items()
-    )
+    moves = tuple(ValuedMove(each, cards[each], rounded(value)) for each, value in values.items())
     return Odds(moves[0].value, moves, exact=exact)

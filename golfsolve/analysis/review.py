@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import reduce
 
-from golfsolve.analysis.odds import Heartbeat, Odds, ValuedMove, odds_along
+from golfsolve.analysis.odds import Odds, odds_along
+from golfsolve.engines import Progress, carry_on
 from golfsolve.errors import InputError
 from golfsolve.game.history import History
 from golfsolve.game.position import Move, Position, Source, require_position
@@ -50,8 +50,7 @@ def review(
             game = game.naming(move.card)
         if game.now.needs:
             raise InputError(f"move {len(game.moves)} turns up a card that is not named")
-    chosen = find_goal(goal)
-    return judge(game, chosen, odds_along(views_of(game), chosen, estimate))
+    return fair_review(game, find_goal(goal), estimate)
 
 
 def views_of(game: History) -> list[Position]:
@@ -60,20 +59,19 @@ def views_of(game: History) -> list[Position]:
         return game.positions
     views = [game.start.view()]
     for step in game.steps:
-        view = views[-1].begin(step.move.source)
-        views.append(reduce(Position.naming, step.position.turned_up(view), view))
+        views.append(views[-1].following(step.move.source, step.position))
     return views
 
 
-def fair_review(game: History, goal: Goal, estimate: bool, heartbeat: Heartbeat) -> Review:
-    return judge(game, goal, odds_along(views_of(game), goal, estimate, heartbeat))
+def fair_review(game: History, goal: Goal, estimate: bool, progress: Progress = carry_on) -> Review:
+    return judge(game, goal, odds_along(views_of(game), goal, estimate, progress))
 
 
 def judge(game: History, goal: Goal, values: list[Odds]) -> Review:
     """From the odds of each of its views."""
     sign, mistakes = 1 if goal == "win" else -1, []
     for number, (move, before) in enumerate(zip(game.moves, values, strict=False), 1):
-        played: ValuedMove = next(each for each in before.moves if each.source == move.source)
+        played = next(each for each in before.moves if each.source == move.source)
         cost, best = sign * (before.value - played.value), before.moves[0]
         if cost > _ROUNDING * max(abs(before.value), goal == "score"):
             better = Move(best.source, best.card)

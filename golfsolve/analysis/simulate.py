@@ -1,9 +1,9 @@
 """A game by a simulated player, who sees only what the table shows."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
 
+from golfsolve.engines import Heartbeat, carry_on
 from golfsolve.errors import InputError
 from golfsolve.game.history import History
 from golfsolve.game.position import Move, Position, cards_removed, require_position
@@ -29,7 +29,7 @@ def simulate(position: Position, player: str = "expert", goal: str | None = "win
 
 
 def play_game(
-    position: Position, player: Player, goal: Goal, heartbeat: Callable[[], None] = lambda: None
+    position: Position, player: Player, goal: Goal, heartbeat: Heartbeat = carry_on
 ) -> Game:
     if player == "expert":
         game = _by_expert(position, goal, heartbeat)
@@ -40,12 +40,12 @@ def play_game(
     return Game(not game.now.cards_left, cards_removed(game.moves), game.now.score, game.moves)
 
 
-def _by_expert(position: Position, goal: Goal, heartbeat: Callable[[], None]) -> History:
+def _by_expert(position: Position, goal: Goal, heartbeat: Heartbeat) -> History:
     from golfsolve.engines.players.expert import Expert
 
     game, view, expert = History(position), position.view(), Expert(heartbeat)
     while moves := view.legal_moves():
         source = next(iter(expert.advise(view, goal).values)) if moves[1:] else moves[0].source
-        game, view = game.after(source), view.begin(source)
-        view = reduce(Position.naming, game.now.turned_up(view), view)
+        game = game.after(source)
+        view = view.following(source, game.now)
     return game

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 from golfsolve.analysis.points import find_scoring, most_points
 from golfsolve.errors import InputError, whole_number
-from golfsolve.game.position import Move, Position, require_position
+from golfsolve.game.position import Position, require_position
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
@@ -96,10 +96,6 @@ def each_next_move(
             after = searcher.solve(
                 position.after(move), goal, budget, best.floor, same_cards=is_play
             )
-            line = preceded_by(move, after)
+            line = replace(after, removed=after.removed + is_play, moves=(move, *after.moves))
         lines.append(line)
     return sorted(lines, key=lambda line: (line.score, line is not best))
-
-
-def preceded_by(move: Move, line: Solution) -> Solution:
-    return replace(line, removed=line.removed + (move.source != "stock"), moves=(move, *line.moves))

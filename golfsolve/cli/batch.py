@@ -12,7 +12,7 @@ import click
 from golfsolve.cli import options
 from golfsolve.cli.files import check_chart_path
 from golfsolve.cli.report import present
-from golfsolve.cli.survey import Survey, survey_options
+from golfsolve.cli.survey import Survey
 from golfsolve.cli.terminal import notice, progress
 from golfsolve.errors import counted
 from golfsolve.game.variants import Variant
@@ -28,7 +28,7 @@ from golfsolve.game.variants import Variant
     "--hidden-stock", is_flag=True, help="Value each deal as `odds` does; the goal defaults to win."
 )
 @options.engine
-@survey_options
+@options.survey
 @options.plot
 @options.as_json
 def batch(

@@ -12,14 +12,14 @@ from golfsolve.analysis.points import find_scoring, points_of
 from golfsolve.analysis.review import Review, fair_review
 from golfsolve.analysis.solve import solve
 from golfsolve.cli import options
+from golfsolve.cli.fields import hindsight_json, review_json
 from golfsolve.cli.files import choose_position, display_name, game_of, pass_on, read_small_file
-from golfsolve.cli.terminal import complain, notice, patiently, write_json
+from golfsolve.cli.terminal import complain, notice, patiently, with_progress, write_json
 from golfsolve.errors import InputError, in_file, located
 from golfsolve.game.history import History
 from golfsolve.game.position import Position, cards_removed
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
-from golfsolve.notation.boards import move_json
 from golfsolve.notation.decks import Order
 from golfsolve.notation.moves import Replay, read_moves
 from golfsolve.notation.saved_games import has_moves
@@ -75,14 +75,13 @@ def check(
     game, known = played.history, played.history.known()
     if not known and not hidden_stock:
         notice("some cards were never seen, so each move is judged by what could be seen")
+    is_fair, fair_goal = hidden_stock or not known, goal or "win"
     judged: Review | Hindsight | None = None
-    if not played.fault and (hidden_stock or not known):
-        done = [0.0]
-        work = partial(fair_review, game, goal or "win", estimate, done.append)
-        judged = patiently("Reviewing", work, lambda: done[-1])
-    elif not played.fault and known:
+    if known and not is_fair and not played.fault:
         game = known
         judged = patiently("Reviewing", partial(hindsight, known, goal, budget))
+    elif not played.fault:
+        judged = with_progress("Reviewing", partial(fair_review, game, fair_goal, estimate))
     earned: dict[str, int | None] = {}
     if scoring:
         most = known and patiently("Scoring", lambda: solve(known.start, goal, points=points))
@@ -90,12 +89,12 @@ def check(
 
     with suppress(BrokenPipeError):  # the status still matters
         if as_json:
-            fields = _as_json(played, judged, goal or "win" if hidden_stock or not known else None)
+            fields = _as_json(played, judged, fair_goal if is_fair else None)
             write_json({"variant": variant.name, **fields, **earned})
         else:
             from golfsolve.cli.views.review import show_check
 
-            show_check(game, judged, goal or "win", **earned)
+            show_check(game, judged, fair_goal, **earned)
     if played.fault:
         cause = f"move {len(game.moves) + 1} is illegal: {played.fault.cause}"
         complain(located(cause, display_name(moves), played.fault.line))
@@ -108,7 +107,7 @@ def _read_game(
     """From the board as a whole deal if that works, and else, if allowed, as a player's view."""
     outcomes: list[tuple[Replay, list[str]]] = []
     errors = []
-    for hidden in (False, True)[: 1 + may_hide]:
+    for hidden in (False, True) if may_hide else (False,):
         try:
             position, content = start(hidden), read_small_file(moves)
             with in_file(display_name(moves)):
@@ -127,15 +126,6 @@ def _read_game(
     return played
 
 
-def review_json(review: Review | None) -> dict[str, Any]:
-    names = ("start_value", "end_value", "skill", "luck", "exact")
-    mistakes = [
-        vars(each) | {"played": move_json(each.played), "better": move_json(each.better)}
-        for each in (review.mistakes if review else ())
-    ]
-    return {name: getattr(review, name, None) for name in names} | {"mistakes": mistakes}
-
-
 def _as_json(
     played: Replay, judged: Review | Hindsight | None, fair_goal: Goal | None
 ) -> dict[str, Any]:
@@ -150,19 +140,4 @@ def _as_json(
     if fair_goal and not isinstance(judged, Hindsight):
         return fields | {"goal": fair_goal} | review_json(judged)
     assert not isinstance(judged, Review)
-    slips = [
-        {
-            "move": slip.number,
-            "played": move_json(slip.played),
-            "better": move_json(slip.better),
-            "cost": slip.cost,
-            "exact": slip.exact,
-        }
-        for slip in (judged.slips if judged else ())
-    ]
-    return fields | {
-        "losing_move": judged and judged.losing_move,
-        "best_score": judged and judged.at_start.score,
-        "optimal": judged and judged.at_start.optimal,
-        "mistakes": slips,
-    }
+    return fields | hindsight_json(judged)

@@ -1,5 +1,7 @@
 """`course`: a round of golf."""
 
+from functools import partial
+
 import click
 
 from golfsolve.analysis.course import play_course
@@ -41,9 +43,8 @@ def course(
         raise InputError("--budget is for best play, and --goal win for a --player")
     first, numbering = settle_seed(start, shuffle)
     seeds, shuffle = range(first, first + holes), numbering.name
-    cards = patiently(
-        "Playing", lambda: play_course(seeds, variants, numbering.name, budget, player, goal)
-    )
+    work = partial(play_course, seeds, variants, shuffle, budget, player, goal)
+    cards = patiently("Playing", work)
     if not as_json:
         from golfsolve.cli.views.scorecard import show_scorecards
 

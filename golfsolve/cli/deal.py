@@ -49,7 +49,7 @@ def deal(
         if as_json:
             origin = {"variant": variant.name, "shuffle": numbering.name, "seed": seed}
             write_json({**origin, "position": board_json(position)})
+        elif count or order:
+            write(deck_line(position, order or Order()) + "\n")
         else:
-            write(
-                deck_line(position, order or Order()) + "\n" if count or order else position.text()
-            )
+            write(position.text())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import ExitStack, closing
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,7 +12,7 @@ import click
 
 from golfsolve.cli import options
 from golfsolve.cli.report import present
-from golfsolve.cli.survey import Survey, survey_options
+from golfsolve.cli.survey import Survey
 from golfsolve.cli.terminal import notice, progress, write_json
 from golfsolve.errors import InputError, counted, located
 from golfsolve.game.rules import one_of
@@ -20,7 +20,7 @@ from golfsolve.game.variants import Variant
 from golfsolve.notation.boards import board_json, move_json
 
 if TYPE_CHECKING:
-    from golfsolve.dealing.sources import Integers, Source
+    from golfsolve.dealing.sources import DealSource, Integers
     from golfsolve.surveys.batch import Chunks
     from golfsolve.surveys.records.output import CsvOutput
     from golfsolve.surveys.tasks import Task
@@ -38,7 +38,7 @@ _CHECKED_AGAIN = 256  # deals, on resuming
 @click.option(
     "--only", metavar="GRADES", help="Keep only these: easy, medium, hard, lost, unknown."
 )
-@survey_options
+@options.survey
 @click.option("--json", "as_json", is_flag=True, help="Print each deal, with its cards and a line.")
 def grade(
     count: int | None, variant: Variant, only: str | None, as_json: bool, **settings: Any
@@ -116,20 +116,20 @@ def _resume(
     take: Callable[[Integers, Integers], None],
 ) -> range:
     """Rows that skip seeds do not say what they skipped, so the first are worked out again."""
-    head: list[Sequence[int]] = []
+    head: list[tuple[int, int]] = []
     rows = 0
+
+    def pairs(chunk: Integers, codes: Integers) -> list[tuple[int, int]]:
+        return list(zip(chunk.tolist(), codes[:, 0].tolist(), strict=True))
 
     def look(chunk: Integers, codes: Integers) -> None:
         nonlocal rows
         rows += len(chunk)
-        pairs = zip(chunk.tolist(), codes[:, 0].tolist(), strict=True)
-        head.extend(pair for pair in pairs if pair[0] < seeds.start + _CHECKED_AGAIN)
+        head.extend(pair for pair in pairs(chunk, codes) if pair[0] < seeds.start + _CHECKED_AGAIN)
 
     rest = csv.read_back(seeds, look, may_skip=True)
     again = find(range(seeds.start, min(rest.start, seeds.start + _CHECKED_AGAIN)))
-    if head != [
-        pair for e, codes in again for pair in zip(e.tolist(), codes[:, 0].tolist(), strict=True)
-    ]:
+    if head != [pair for found in again for pair in pairs(*found)]:
         raise located("cannot resume: it is from a job with another --only or --start", name)
     if count and rows > count:
         raise located(f"cannot resume: it goes past the {counted(count, 'deal')} asked for", name)
@@ -138,10 +138,10 @@ def _resume(
     return csv.read_back(seeds, take, may_skip=True)
 
 
-def _print_levels(task: Task, source: Source, seeds: Integers, codes: Integers) -> None:
+def _print_levels(task: Task, source: DealSource, seeds: Integers, codes: Integers) -> None:
     from golfsolve.surveys.grades import levels
 
     for seed, deal, position, moves in levels(task, source, seeds, codes):
-        fields = {"variant": task.series.variant.name, "shuffle": source.name, "seed": seed}
+        fields = task.series.origin | {"seed": seed}
         line = {"position": board_json(position), "moves": moves and list(map(move_json, moves))}
         write_json(fields | deal.fields() | line)

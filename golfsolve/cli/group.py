@@ -44,11 +44,10 @@ def _endings() -> Iterator[None]:
     except KeyboardInterrupt:
         status = INTERRUPTED
     except click.ClickException as error:
-        is_negative = isinstance(error, click.NoSuchOption) and re.match(
-            "-[0-9]", error.option_name
-        )
-        message = " ".join(error.format_message().split())
-        complain("the seed is out of range: none is negative" if is_negative else message)
+        if isinstance(error, click.NoSuchOption) and re.match("-[0-9]", error.option_name):
+            complain("the seed is out of range: none is negative")
+        else:
+            complain(" ".join(error.format_message().split()))
         status = BAD_INPUT
     except InputError as error:
         complain(error)

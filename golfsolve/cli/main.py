@@ -33,8 +33,9 @@ def _leave(status: int) -> NoReturn:
     """Files are closed by now. A normal exit would wait for any thread that is compiling, and would
     spend a tenth of a second taking Numba apart."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    with contextlib.suppress(OSError):
-        sys.stderr.write("Interrupted.\n" * (status == INTERRUPTED))
+    if status == INTERRUPTED:
+        with contextlib.suppress(OSError):
+            sys.stderr.write("Interrupted.\n")
     for stream in sys.stdout, sys.stderr:
         with contextlib.suppress(OSError):
             stream.flush()

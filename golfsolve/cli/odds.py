@@ -1,16 +1,16 @@
 """`odds`: the best move for a player who does not peek."""
 
-from typing import Any
+from functools import partial
 
 import click
 
-from golfsolve.analysis.odds import Odds, is_worked_out, odds_along
+from golfsolve.analysis.odds import is_worked_out, odds_along
 from golfsolve.cli import options
+from golfsolve.cli.fields import odds_json
 from golfsolve.cli.files import choose_position, game_of
-from golfsolve.cli.terminal import patiently, write_json
+from golfsolve.cli.terminal import patiently, with_progress, write_json
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
-from golfsolve.notation.boards import move_json
 from golfsolve.notation.decks import Order
 
 
@@ -39,20 +39,14 @@ def odds(
     """
     variant = game_of(file, variant)
     view = choose_position(file, seed, variant, shuffle, rows, order, hidden_stock=True).view()
-    done = [0.0]
-    [found] = patiently(
-        "Weighing the moves",
-        lambda: odds_along([view], goal, estimate, done.append),
-        (lambda: done[-1]) if is_worked_out(view, estimate) else None,
-    )
+    work = partial(odds_along, [view], goal, estimate)
+    if is_worked_out(view, estimate):
+        [found] = with_progress("Weighing the moves", work)
+    else:
+        [found] = patiently("Weighing the moves", work)
     if as_json:
         write_json({"variant": variant.name, "goal": goal, **odds_json(found)})
     else:
         from golfsolve.cli.views.odds import show_odds
 
         show_odds(view, goal, found)
-
-
-def odds_json(found: Odds | None) -> dict[str, Any]:
-    moves = [{**move_json(move), "value": move.value} for move in (found.moves if found else ())]
-    return {"value": found and found.value, "moves": moves, "exact": bool(found and found.exact)}

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from fractions import Fraction
+from functools import partial, reduce
 from typing import Any, TypeVar
 
 import click
@@ -21,7 +22,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 _NUMBER = re.compile(
     r"(-?(?:[0-9]{1,40}|[0-9]{1,3}(?:[,_][0-9]{3}){1,12}))(?:(\.[0-9]{1,9})?([kmg]))?"
 )
-_MULTIPLES = {None: 1, "k": 10**3, "m": 10**6, "g": 10**9}
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 _NAMES = "a name such as B or tripeaks, with any changes (B+6x6), or a .toml file; see `games`"
 
 
@@ -35,10 +36,10 @@ class Number(click.ParamType):  # type: ignore[type-arg]
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
         match = _NUMBER.fullmatch(str(value).strip().lower())
-        exact = (
-            match
-            and Fraction(re.sub("[,_]", "", match[1]) + (match[2] or "")) * _MULTIPLES[match[3]]
-        )
+        exact = None
+        if match:
+            whole, decimals, multiple = match.groups("")
+            exact = Fraction(re.sub("[,_]", "", whole) + decimals) * _MULTIPLES[multiple]
         if exact is None or exact.denominator != 1:
             self.fail(f"{quoted(value)} is not a whole number, such as 250, 10,000 or 10k")
         number = int(exact)
@@ -64,12 +65,8 @@ def _complete_variant(context: click.Context, option: Any, typed: str) -> list[s
 
 
 def _variant_option(name: str, callback: Any, told: str) -> Callable[[F], F]:
-    settings: dict[str, Any] = {
-        "multiple": True,
-        "metavar": "GAME",
-        "shell_complete": _complete_variant,
-    }
-    return click.option("--variant", "-v", name, callback=callback, help=told, **settings)
+    listed = partial(click.option, multiple=True, metavar="GAME", shell_complete=_complete_variant)
+    return listed("--variant", "-v", name, callback=callback, help=told)
 
 
 def needs_a_variant() -> InputError:
@@ -159,8 +156,15 @@ estimate = click.option("--estimate", is_flag=True, help="Be quick, where exact 
 force = click.option("--force", is_flag=True, help="Replace an existing file.")
 
 
-def position(command: F) -> F:
-    """A position as FILE or --seed."""
-    seed = click.option("--seed", type=Seed(), help="A numbered deal, in place of FILE.")
-    decorated: F = click.argument("file", required=False)(seed(shuffle(rows(order(command)))))
-    return decorated
+def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
+    """Several options as one, in the order that `--help` lists them."""
+    return lambda command: reduce(lambda inner, outer: outer(inner), decorators[::-1], command)
+
+
+position = together(
+    click.argument("file", required=False),
+    click.option("--seed", type=Seed(), help="A numbered deal, in place of FILE."),
+    *(shuffle, rows, order),
+)
+question = together(goal, budget, points, player, as_json)
+survey = together(start, shuffle, deals, order, jobs, scheduler, output, resume, force)

@@ -9,10 +9,9 @@ from typing import Any
 import click
 
 from golfsolve.cli import options
-from golfsolve.cli.check import review_json
+from golfsolve.cli.fields import odds_json, review_json
 from golfsolve.cli.files import choose_position, display_name, game_of, read_small_file
-from golfsolve.cli.odds import odds_json
-from golfsolve.cli.session import HELP, LONGEST_LINE, Session
+from golfsolve.cli.session import HELP, Session
 from golfsolve.cli.terminal import patiently, show, write, write_json
 from golfsolve.errors import InputError, RunError, in_file, printable
 from golfsolve.game.history import History
@@ -21,6 +20,7 @@ from golfsolve.game.variants import Variant
 from golfsolve.notation.boards import board_json
 from golfsolve.notation.decks import Order
 from golfsolve.notation.saved_games import read_saved_game, saved_origin
+from golfsolve.notation.text import LONGEST_LINE
 
 _MOST_SKIPPED = 256  # times the longest line
 
@@ -98,11 +98,8 @@ def _attempt(session: Session, line: str) -> tuple[str | None, str | None]:
 def _serve(session: Session) -> None:
     command = error = None
     while True:
-        write_json(
-            patiently("Thinking", lambda: _state(session))
-            | {"error": error}
-            | ({"help": HELP} if command == "help" else {})
-        )
+        state = patiently("Thinking", partial(_state, session)) | {"error": error}
+        write_json(state | {"help": HELP} if command == "help" else state)
         if command == "quit":
             return
         try:

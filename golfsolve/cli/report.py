@@ -35,7 +35,7 @@ def report(files: tuple[str, ...], plot: str | None, force: bool, as_json: bool)
     saved, size = [], 0
     for file in dict.fromkeys(files):
         with in_file(display_name(file)):  # a missing file is named before any other is read
-            size += file != "-" and Path(file).stat().st_size
+            size += 0 if file == "-" else Path(file).stat().st_size
         is_pipe = file == "-" or not Path(file).is_file()
         saved.append(Saved(display_name(file), partial(open_input, file), is_pipe))
     with progress("Reading", size or None) as advance:

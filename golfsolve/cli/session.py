@@ -3,6 +3,7 @@
 import os
 import shlex
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +21,7 @@ from golfsolve.notation.boards import read_board
 from golfsolve.notation.decks import Order
 from golfsolve.notation.saved_games import saved_text
 from golfsolve.notation.seeds import settle_seed
+from golfsolve.notation.text import LONGEST_LINE
 
 HELP = {
     "Enter": "take the advice",
@@ -32,7 +34,6 @@ HELP = {
     "quit": "leave",
 }
 _SHORT = {"h": "hint", "u": "undo", "?": "help", "exit": "quit"}
-LONGEST_LINE = 1 << 16
 _MOST_BOARD_LINES = 200
 _UNNUMBERED = {"shuffle": None, "seed": None}
 
@@ -48,7 +49,10 @@ class Session:
         order: Order | None,
     ) -> None:
         self.variant, self.goal, self.peek = variant, goal, peek
-        self._shuffle, self._rows, self._order = shuffle, rows, order
+        self._shuffle = shuffle
+        self._board = partial(
+            read_board, variant=variant, hidden_stock=not peek, rows=rows, order=order
+        )
         self.coach: Coach | None = None
         self.origin: dict[str, Any] = _UNNUMBERED
         self.board_lines: list[str] = []  # typed so far, while there is no game
@@ -80,8 +84,11 @@ class Session:
             self._undo(rest)
         elif command == "save":
             self._save(rest)
+        elif self.coach:
+            self.coach.take(line)
+            return None
         else:
-            (self.coach.take if self.coach else self._add_board_line)(line)
+            self._add_board_line(line)
             return None
         return command
 
@@ -95,12 +102,6 @@ class Session:
                 raise InputError(error.message) from None
         else:
             self._lay(*self._board(text))
-
-    def _board(self, text: str) -> tuple[Position, list[str]]:
-        hidden = not self.peek
-        return read_board(
-            text, self.variant, hidden_stock=hidden, rows=self._rows, order=self._order
-        )
 
     def _lay(self, position: Position, notices: list[str]) -> None:
         self.begin(History(position))
@@ -138,9 +139,8 @@ class Session:
         path = Path(os.path.expanduser(name))  # noqa: PTH111
         is_own = self._saved and self._saved[0] == os.path.realpath(path)
         if os.path.lexists(path) and not is_own and "--force" not in text.split():
-            raise InputError(
-                f"{printable(name)} exists: `save --force {printable(name)}` replaces it"
-            )
+            shown = printable(name)
+            raise InputError(f"{shown} exists: `save --force {shown}` replaces it")
         replace_file(path, saved_text(self.coach.game, self.origin).encode())
         self._saved = os.path.realpath(path), self.coach.game
         self.notices = [f"Saved {counted(len(self.coach.game.moves), 'move')} in {name}."]
@@ -148,18 +148,22 @@ class Session:
     def carrying_on(self) -> list[str]:
         """What to run and type to be here again. It shows no card that the player cannot see."""
         command = ["golfsolve", "play", "-v", self.variant.name]
-        command += ["--peek"] * self.peek + ["--goal", "score"] * (self.goal == "score")
+        if self.peek:
+            command.append("--peek")
+        if self.goal == "score":
+            command += ["--goal", "score"]
         if not self.coach:
             return _instructions(command, self.board_lines) if self.board_lines else []
         game, seed, shuffle = self.coach.game, self.origin["seed"], self.origin["shuffle"]
         if self.coach.is_over:
             return []
-        if self._saved and game.steps[: len(self._saved[1].steps)] == self._saved[1].steps:
-            return _instructions(
-                [*command, self._saved[0]], _typed(game, len(self._saved[1].steps))
-            )
+        if self._saved:
+            file, kept = self._saved[0], self._saved[1].steps
+            if game.steps[: len(kept)] == kept:
+                return _instructions([*command, file], _typed(game, len(kept)))
         if seed is not None:
-            command += ["--seed", str(seed)] + ["--shuffle", shuffle] * (shuffle != "politaire")
+            command += ["--seed", str(seed)]
+            command += [] if shuffle == "politaire" else ["--shuffle", shuffle]
             return _instructions(command, _typed(game))
         start = game.start if self.peek else game.start.view()
         return _instructions(command, [*start.text().splitlines(), *_typed(game)])

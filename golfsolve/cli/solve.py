@@ -39,8 +39,9 @@ class _Question:
     def __post_init__(self) -> None:
         if self.player and (self.points or self.budget):
             raise InputError("a player takes no budget, and does not play for points")
-        for variant in self.variants if self.points else ():
-            find_scoring(self.points or "", variant)
+        if self.points:
+            for variant in self.variants:
+                find_scoring(self.points, variant)
 
     def answer(
         self, heading: str, positions: list[Position], origin: dict[str, Any], every_move: bool
@@ -50,9 +51,8 @@ class _Question:
                 return [simulate(position, self.player, self.goal)]
             return analyse(position, self.goal, self.budget, self.points, every_move)
 
-        found = patiently(
-            "Playing" if self.player else "Solving", lambda: list(map(work, positions))
-        )
+        label = "Playing" if self.player else "Solving"
+        found = patiently(label, lambda: list(map(work, positions)))
         if not self.as_json:
             from golfsolve.cli.views.solutions import Answer, show_answers
 
@@ -66,7 +66,7 @@ class _Question:
             fields |= _figures(best)
             fields |= {"position": board_json(position), "moves": list(map(move_json, best.moves))}
             if every_move and not self.player:
-                fields["next_moves"] = [move_json(e.moves[0]) | _figures(e) for e in others]
+                fields["next_moves"] = [move_json(way.moves[0]) | _figures(way) for way in others]
             write_json(fields)
 
 
@@ -74,17 +74,11 @@ def _figures(found: Solution | Game) -> dict[str, Any]:
     return {name: value for name, value in vars(found).items() if name != "moves"}
 
 
-def _question(command: options.F) -> options.F:
-    for option in options.as_json, options.player, options.points, options.budget, options.goal:
-        command = option(command)
-    return command
-
-
 @click.command()
 @click.argument("number", metavar="SEED", type=options.Seed())
 @options.variants
 @options.shuffle
-@_question
+@options.question
 def seed(number: int | str, shuffle: str | None, **settings: Any) -> None:
     """Solve a numbered deal, and show the moves.
 
@@ -101,7 +95,7 @@ def seed(number: int | str, shuffle: str | None, **settings: Any) -> None:
 @options.variants
 @options.rows
 @options.order
-@_question
+@options.question
 def solve(files: tuple[str, ...], rows: bool, order: Order | None, **settings: Any) -> None:
     """Solve boards that you typed or saved.
 
@@ -111,11 +105,13 @@ def solve(files: tuple[str, ...], rows: bool, order: Order | None, **settings: A
     """
     question, refused = _Question(**settings), False
     with suppress(BrokenPipeError):
-        for file in (e for n, e in enumerate(files) if e != "-" or e not in files[:n]):
+        for number, file in enumerate(files):
+            if file == "-" and file in files[:number]:  # it can be read only once
+                continue
             try:
                 for count, positions in _boards(file, question.variants, rows, order):
                     origin = {"file": file, "shuffle": None, "seed": count}
-                    heading = display_name(file) + f", deal {count}" * bool(count)
+                    heading = display_name(file) + (f", deal {count}" if count else "")
                     question.answer(heading, positions, origin, every_move=True)
             except InputError as error:
                 complain(error)
@@ -131,9 +127,8 @@ def _boards(
     with in_file(display_name(file)), open_input(file) as opened:
         head = opened.read(LARGEST_TEXT + 1)
         if holds_many_deals(head, variants[0]):
-            yield from enumerate(
-                read_positions(head, opened, variants, order, partial(pass_on, file)), 1
-            )
+            deals = read_positions(head, opened, variants, order, partial(pass_on, file))
+            yield from enumerate(deals, 1)
             return
         boards = [read_board(head, variant, rows=rows, order=order) for variant in variants]
     pass_on(file, *(remark for _, notices in boards for remark in notices))

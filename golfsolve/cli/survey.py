@@ -9,7 +9,6 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from golfsolve.cli import options
 from golfsolve.cli.files import display_name, open_input, pass_on
 from golfsolve.cli.terminal import progress
 from golfsolve.dealing.shuffles import find_shuffle
@@ -20,17 +19,10 @@ from golfsolve.notation.decks import Order
 from golfsolve.notation.seeds import settle_seed
 
 if TYPE_CHECKING:
-    from golfsolve.dealing.sources import Source
+    from golfsolve.dealing.sources import DealSource
     from golfsolve.surveys.batch import Run
     from golfsolve.surveys.records.output import CsvOutput
     from golfsolve.surveys.tasks import Task
-
-
-def survey_options(command: options.F) -> options.F:
-    names = ("start", "shuffle", "deals", "order", "jobs", "scheduler", "output", "resume", "force")
-    for name in names[::-1]:
-        command = getattr(options, name)(command)
-    return command
 
 
 @dataclass(frozen=True)
@@ -60,7 +52,7 @@ class Survey:
 
     def source(
         self, variants: Sequence[Variant], count: int | None, stack: ExitStack
-    ) -> tuple[Source, range]:
+    ) -> tuple[DealSource, range]:
         """With no count, all the deals that there are."""
         from golfsolve.dealing.sources import Seeds
 

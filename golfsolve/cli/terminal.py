@@ -6,11 +6,13 @@ import json
 import logging
 import sys
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
+from golfsolve.engines import Progress
 from golfsolve.errors import RunError, as_closed_pipe, printable
 
 if TYPE_CHECKING:
@@ -100,6 +102,12 @@ def progress(
     with progress_bar(_console(sys.stderr), label, unit, measured=total is not None) as bar:
         task = bar.add_task(label, total=total, completed=done)
         yield lambda amount: bar.advance(task, amount)
+
+
+def with_progress(label: str, work: Callable[[Progress], T]) -> T:
+    """Like `patiently`, for work that tells how far it is."""
+    latest = deque([0.0], maxlen=1)
+    return patiently(label, lambda: work(latest.append), lambda: latest[0])
 
 
 def patiently(

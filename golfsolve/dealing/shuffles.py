@@ -7,7 +7,7 @@ compiled twins in `compiled`, and the tests hold the two equal.
 import random
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import chain, islice
 from typing import Any, Literal, TypeAlias
 
 from golfsolve.errors import InputError, whole_number
@@ -124,11 +124,16 @@ def find_shuffle(name: str | None) -> Shuffle:
 
 def opening(variant: Variant, cards: Sequence[Card]) -> Position:
     """From the tableau pile by pile, the waste card, the stock, and then any cards out of play."""
-    size, height = variant.tableau_size, variant.layout.height
-    columns = tuple(tuple(cards[foot : foot + height]) for foot in range(0, size, height))
-    waste, end = cards[size : variant.cards_laid], variant.cards_laid + variant.stock_size
+    columns = tuple(map(tuple, variant.layout.in_piles(cards)))
+    waste = None if variant.first_waste == "any" else cards[variant.tableau_size]
+    end = variant.cards_laid + variant.stock_size
     stock = tuple(cards[variant.cards_laid : end])
-    return Position(variant, columns, next(iter(waste), None), stock, False, in_order(cards[end:]))
+    return Position(variant, columns, waste, stock, unseen=in_order(cards[end:]))
+
+
+def cards_of(position: Position) -> list[Card]:
+    """In the order that `opening` takes them, but for any out of play."""
+    return [*chain(*position.columns), *filter(None, [position.waste]), *position.stock]
 
 
 def deal(seed: int, variant: Variant, shuffle: Shuffle) -> Position:
@@ -141,7 +146,8 @@ def deal(seed: int, variant: Variant, shuffle: Shuffle) -> Position:
     deck.reverse()
     if shuffle.sets_ace_aside(variant):
         deck.remove("AS")
-    deck += ["AS"] * (len(variant.deck) - len(deck))
+    if len(deck) < len(variant.deck):
+        deck.append("AS")
     return opening(variant, [deck[place] for place in shuffle.dealing_order(variant)])
 
 

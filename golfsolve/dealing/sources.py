@@ -38,7 +38,7 @@ class Lot(Protocol):
     def decks(self, variant: Variant) -> Bytes: ...
 
 
-class Source(Protocol):
+class DealSource(Protocol):
     @property
     def name(self) -> str:
         """What a CSV calls the shuffle."""

@@ -1,1 +1,16 @@
 """The compiled solvers and players. `choice` says which one takes a job."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+from golfsolve.game.position import Source
+
+Values: TypeAlias = dict[Source, float]  # by legal move: its chance to win, or its expected score
+
+# Long work calls one of these a few times a second, and it may raise to stop the work.
+Heartbeat: TypeAlias = Callable[[], None]
+Progress: TypeAlias = Callable[[float], None]  # hears the share that is done
+
+
+def carry_on(share: float = 0.0) -> None:
+    """Either of those, for work that nobody watches."""

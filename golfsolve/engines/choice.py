@@ -83,10 +83,8 @@ def batch_engine(variant: Variant, goal: Goal, budget: int | None, asked: str) -
     # The sweep's cost goes with the tableaus. The search's has a floor, and is near it when the
     # stock is short or only a verdict is wanted. These bounds are where the two were measured to
     # cross.
-    tableaus, has_long_stock = (
-        _count_tableaus(variant.layout) or 0,
-        6 * variant.stock_size >= variant.tableau_size,
-    )
+    tableaus = _count_tableaus(variant.layout) or 0
+    has_long_stock = 6 * variant.stock_size >= variant.tableau_size
     if goal == "score":
         return "sweep" if tableaus <= 1 << 17 or has_long_stock else "dfs"
     # For places, a verdict stays with the search, so that a saved batch resumes to the same bytes.

@@ -72,7 +72,7 @@ def _value_plays(
             for place in range(first_value[play + 1] - own):
                 for block in range(0, values.shape[1], _LANES):
                     best = load(pauses, (after, block))
-                    if must_play and fitting:
+                    if must_play and fitting:  # no draw, so in every lane only stopping
                         best = best - best + stops[after]
                     for onward in range(first, end if fitting else first):
                         if (fitting >> (onward - first)) & 1:

@@ -163,7 +163,7 @@ def _part_by_part(emit: _Function) -> _Function:
 
 def _define_operator(name: str, instruction: str) -> None:
     def emit(builder: Any, vector: _VectorType, x: Any, y: Any) -> Any:
-        return getattr(builder, "f" * vector.is_float + instruction)(x, y)
+        return getattr(builder, f"f{instruction}" if vector.is_float else instruction)(x, y)
 
     for symbol in getattr(operator, f"__{name}__"), getattr(operator, f"__i{name}__"):
         type_callable(symbol)(lambda context: _wider)
@@ -224,9 +224,8 @@ def where_below(_: Any, a: Any, b: Any, value: Any) -> Any:
     """`value` in each lane in which a < b, and zero elsewhere."""
 
     def emit(builder: Any, vector: _VectorType, x: Any, y: Any, kept: Any) -> Any:
-        return builder.select(
-            _is_below(builder, vector, x, y), kept, ir.Constant(vector.part, None)
-        )
+        zero = ir.Constant(vector.part, None)
+        return builder.select(_is_below(builder, vector, x, y), kept, zero)
 
     return a(a, b, value), _part_by_part(emit)
 
@@ -239,10 +238,8 @@ def lanes_below(_: Any, a: Any, b: Any) -> Any:
     """An integer with a bit set for each lane in which a < b."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        [x], [y] = (
-            _parts(context, builder, values[0], a, a),
-            _parts(context, builder, values[1], b, a),
-        )
+        [x] = _parts(context, builder, values[0], a, a)
+        [y] = _parts(context, builder, values[1], b, a)
         bits = builder.bitcast(_is_below(builder, a, x, y), ir.IntType(a.part.count))
         return builder.zext(bits, _INT64)
 

@@ -93,6 +93,10 @@ class Layout:
         rest = iter(places)
         return [list(islice(rest, width)) for width in self.row_widths]
 
+    def in_piles(self, cells: Sequence[T]) -> list[list[T]]:
+        """The tableau's cards pile by pile, each from its foot. Any more are left out."""
+        return [list(cells[foot : foot + self.height]) for foot in range(0, self.size, self.height)]
+
     @cached_property
     def covered(self) -> tuple[tuple[int, ...], ...]:
         """By pile, the piles that it covers."""
@@ -128,8 +132,7 @@ class Layout:
         chain first keeps the product of the lengths low.
         """
         if self.is_columns:
-            feet = range(0, self.size, self.height)
-            return tuple(tuple(range(foot, foot + self.height)) for foot in feet)
+            return tuple(map(tuple, self.in_piles(range(self.size))))
         left, chains = sorted(range(self.piles), key=lambda pile: len(self.beneath[pile])), []
         while left:
             ending_at: dict[int, tuple[int, ...]] = {}

@@ -195,7 +195,8 @@ class Position:
         """The view that sees neither the stock nor these cards, each a pile and a depth from 0."""
         columns, pool = [list(column) for column in self.columns], list(self.pool)
         for pile, depth in spots:
-            pool += [columns[pile][depth]] * (columns[pile][depth] != UNSEEN)
+            if columns[pile][depth] != UNSEEN:
+                pool.append(columns[pile][depth])
             columns[pile][depth] = UNSEEN
         return replace(self, columns=tuple(map(tuple, columns)), stock_hidden=True)._with_pool(pool)
 
@@ -237,10 +238,12 @@ class Position:
             named = replace(self, columns=tuple(columns))
         return named._with_pool(without(pool, [card]))
 
-    def turned_up(self, view: Position) -> list[Card]:
-        """What this position has where a view of it `needs` names."""
-        tops = dict(self.exposed())
-        return [(self.waste or UNSEEN) if at == "stock" else tops[at] for at in view.needs]
+    def following(self, source: Source, real: Position) -> Position:
+        """A view after a move, with what turns up read from the real position that it leads to."""
+        view, tops = self.begin(source), dict(real.exposed())
+        for where in view.needs:
+            view = view.naming((real.waste or UNSEEN) if where == "stock" else tops[where])
+        return view
 
 
 def _check_card(card: object) -> None:
@@ -276,9 +279,20 @@ def require_position(position: object) -> None:
 def check_deck(cards: list[Card], variant: Variant) -> None:
     for card in cards:
         _check_card(card)
-    for rank, count in Counter(map(rank_of, cards)).items():
-        if count > (most := variant.copies(rank)):
-            raise InputError(f"too many {plural(rank)}: {count}, where the game has {most}")
-    for card, count in Counter(cards).items():
-        if has_suit(card) and count > variant.decks:
-            raise InputError(f"{card} appears {'twice' if count == 2 else f'{count} times'}")
+    if found := first_excess(cards, variant):
+        raise InputError(found[1])
+
+
+def first_excess(cards: list[Card], variant: Variant) -> tuple[int, str] | None:
+    """The index of a card that the deck has too few of, and why: by its suit, or else its rank."""
+    seen, ranks = Counter[Card](), Counter[int]()
+    for index, card in enumerate(cards):
+        seen[card] += 1
+        if has_suit(card) and seen[card] > variant.decks:
+            return index, f"{card} appears {'twice' if seen[card] == 2 else f'{seen[card]} times'}"
+    for index, rank in enumerate(map(rank_of, cards)):
+        ranks[rank] += 1
+        if ranks[rank] > (most := variant.copies(rank)):
+            total = sum(rank_of(card) == rank for card in cards)
+            return index, f"too many {plural(rank)}: {total}, where the game has {most}"
+    return None

@@ -6,18 +6,25 @@ import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
-from functools import partial
-from itertools import chain, islice
+from itertools import islice
 from typing import IO, TYPE_CHECKING
 
-from golfsolve.dealing.shuffles import opening
+from golfsolve.dealing.shuffles import cards_of, opening
 from golfsolve.errors import InputError, LineError, RunError
 from golfsolve.game.cards import Card, has_suit, without
 from golfsolve.game.position import Position, check_deck
 from golfsolve.game.variants import Variant
 from golfsolve.notation.boards import read_board
 from golfsolve.notation.decks import Order, written_order
-from golfsolve.notation.text import LARGEST_TEXT, encoding_of, looks_like_json, plain, read_json
+from golfsolve.notation.text import (
+    LARGEST_TEXT,
+    encoding_of,
+    looks_like_json,
+    plain,
+    read_json,
+    require_text,
+    short_lines,
+)
 from golfsolve.notation.words import GAP, join_cards, read_card, read_cards
 
 if TYPE_CHECKING:
@@ -25,7 +32,6 @@ if TYPE_CHECKING:
 
 Notify = Callable[[str], None]
 
-_LONGEST_LINE = 1 << 16
 _MOST_WITHOUT_A_DEAL = 10_000  # lines in a row
 _MOST_SPELLINGS = 4096
 
@@ -34,11 +40,8 @@ class _Replayed(io.RawIOBase):
     """A stream from which some bytes were already read."""
 
     def __init__(self, head: bytes, rest: IO[bytes], seen: Callable[[bytes], None]) -> None:
-        self._head, self._read, self._seen = (
-            io.BytesIO(head),
-            getattr(rest, "read1", rest.read),
-            seen,
-        )
+        self._head, self._seen = io.BytesIO(head), seen
+        self._read = getattr(rest, "read1", rest.read)  # what a pipe has so far
 
     def readable(self) -> bool:
         return True
@@ -50,17 +53,14 @@ class _Replayed(io.RawIOBase):
         return len(data)
 
 
-def deal_lines(
+def _deal_lines(
     head: bytes, rest: IO[bytes], seen: Callable[[bytes], None] = lambda data: None
 ) -> Iterator[tuple[int, str]]:
     """Each numbered line that is not blank or a comment. `head` is the file's first bytes."""
     raw = io.BufferedReader(_Replayed(head, rest, seen))
     file, last = io.TextIOWrapper(raw, encoding_of(head), errors="replace"), 0
-    for number, line in enumerate(iter(partial(file.readline, _LONGEST_LINE), ""), 1):
-        if "\0" in line:
-            raise InputError("it is not a text file: save it as plain text or CSV")
-        if len(line) == _LONGEST_LINE:
-            raise LineError("the line is far too long for one deal", number)
+    for number, line in enumerate(short_lines(file, "one deal"), 1):
+        require_text(line)
         line = line if line.isascii() else plain(line)
         if line.partition("#")[0].strip(" \t\n,;\x1a") and not line.startswith("```"):
             last = number
@@ -69,7 +69,7 @@ def deal_lines(
             raise LineError(f"there is no deal in {_MOST_WITHOUT_A_DEAL:,} lines", number)
 
 
-class DealReader:
+class _DealReader:
     """Reads the lines of one file for one game."""
 
     def __init__(self, variant: Variant, order: Order | None, notify: Notify) -> None:
@@ -114,7 +114,7 @@ class DealReader:
         try:
             position, notices = read_board(line, self._variant, order=self._order)
         except InputError as error:
-            raise LineError(getattr(error, "cause", str(error)), number) from None
+            raise LineError(LineError.of(error).cause, number) from None
         for notice in notices:
             self._tell(notice.removeprefix("line 1: "))
         return position
@@ -125,7 +125,7 @@ class DealReader:
             position, variant = self.position(number, line), self._variant
             if position.waste is None and variant.first_waste == "dealt" and position.stock:
                 position = position.after("stock")
-            cards = [*chain(*position.columns), *filter(None, [position.waste]), *position.stock]
+            cards = cards_of(position)
             if len(cards) != len(self._written_at) or position.cards_left != variant.tableau_size:
                 raise LineError("this is a game in progress, and a batch takes openings", number)
         return self._whole(cards)
@@ -152,7 +152,7 @@ def holds_many_deals(head: bytes, variant: Variant) -> bool:
 
     Several results for one deal, as `seed --json` prints, are one board.
     """
-    lines = _without_heading(deal_lines(head[:LARGEST_TEXT], io.BytesIO()), lambda notice: None)
+    lines = _without_heading(_deal_lines(head[:LARGEST_TEXT], io.BytesIO()), lambda notice: None)
     try:
         first = [line for _, line in islice(lines, 20)]
         if len(first) > 1 and looks_like_json(first[0]):
@@ -180,8 +180,8 @@ def read_positions(
     head: bytes, rest: IO[bytes], variants: Sequence[Variant], order: Order | None, notify: Notify
 ) -> Iterator[list[Position]]:
     """Each line's position in every game."""
-    readers = [DealReader(variant, order, notify) for variant in variants]
-    for number, line in _without_heading(deal_lines(head, rest), notify):
+    readers = [_DealReader(variant, order, notify) for variant in variants]
+    for number, line in _without_heading(_deal_lines(head, rest), notify):
         yield [reader.position(number, line) for reader in readers]
 
 
@@ -201,12 +201,12 @@ def stored_decks(
     with ExitStack() as stack:
         # Games that deal alike share one reading.
         shapes = {v: (v.layout, v.deck, v.stock_size, v.first_waste) for v in variants}
-        readers = {shapes[v]: DealReader(v, order, notify) for v in variants[::-1]}
+        readers = {shapes[v]: _DealReader(v, order, notify) for v in variants[::-1]}
         stores = {shape: stack.enter_context(tempfile.TemporaryFile()) for shape in readers}
         jobs = [(reader, stores[shape]) for shape, reader in readers.items()]
         # Read in another order, the same file is other deals.
         checksum, count = hashlib.sha256(str(order or Order()).encode()), 0
-        lines = deal_lines(file.read(64), file, checksum.update)
+        lines = _deal_lines(file.read(64), file, checksum.update)
         for number, line in _without_heading(lines, notify):
             for reader, store in jobs:
                 _keep(as_deck(reader.deck(number, line)), store)

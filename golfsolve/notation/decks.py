@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import chain
 
+from golfsolve.dealing.shuffles import cards_of
 from golfsolve.errors import InputError, quoted
-from golfsolve.game.cards import Card
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
@@ -49,13 +49,16 @@ def read_order(text: str | Order) -> Order:
 
 def tableau_lines(layout: Layout, form: str) -> list[list[int]]:
     """The cells of each row or column, in the order that they come."""
-    cells, height = list(range(layout.size)), layout.height
-    if form.startswith("rows"):
-        rows = [cells[n::height] for n in range(height)] if layout.is_columns else None
-        return (rows or layout.in_rows(cells))[:: -1 if form == "rows-up" else 1]
-    if not layout.is_columns:
-        raise InputError(f"this layout has no columns, so its order is rows or rows-up, not {form}")
-    return [cells[n : n + height][:: -1 if form == "columns-up" else 1] for n in cells[::height]]
+    cells, step = list(range(layout.size)), -1 if form.endswith("-up") else 1
+    if not form.startswith("rows"):
+        if not layout.is_columns:
+            raise InputError(
+                f"this layout has no columns: its order is rows or rows-up, not {form}"
+            )
+        return [column[::step] for column in layout.in_piles(cells)]
+    if layout.is_columns:
+        return [cells[depth :: layout.height] for depth in range(layout.height)][::step]
+    return layout.in_rows(cells)[::step]
 
 
 @lru_cache(maxsize=64)
@@ -85,18 +88,13 @@ def order_shown_by(lengths: Sequence[int], variant: Variant) -> Order:
                 return Order(parts if sum(before) == 1 else parts[::-1])
             if not (before and after):
                 rest = before or after
-                piles = (
-                    ("stock", "waste") if rest and rest[0] > 1 == rest[-1] else ("waste", "stock")
-                )
+                waste_is_last = rest and rest[0] > 1 == rest[-1]
+                piles = ("stock", "waste") if waste_is_last else ("waste", "stock")
                 return Order((*piles, form) if before else (form, *piles))
     return Order()
 
 
 def deck_line(position: Position, order: Order) -> str:
     """An opening, on one line."""
-    cards: list[Card] = [
-        *chain(*position.columns),
-        *filter(None, [position.waste]),
-        *position.stock,
-    ]
+    cards = cards_of(position)
     return " ".join(cards[index] for index in written_order(position.variant, order))

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from golfsolve.errors import InputError, in_file, quoted
-from golfsolve.game.layout import Layout
+from golfsolve.game.layout import GOLF, Layout
 from golfsolve.game.position import VariantName
 from golfsolve.game.rules import RULES, one_of
 from golfsolve.game.variants import VARIANTS, Variant, table_order
@@ -108,17 +108,8 @@ def _change(base: Variant, settings: dict[str, Any]) -> Variant:
     game = replace(base, **settings, aliases=())
     if replace(game, stock=base.stock).stock_size == game.stock_size:
         game = replace(game, stock=base.stock)
-    changes = [_spell_layout(game.layout)] * (game.layout != base.layout)
-    changes += [
-        f"{key}={getattr(game, key)}"
-        for key in ("rule", "decks", "jokers", "stock")
-        if getattr(game, key) != getattr(base, key)
-    ]
-    changes += [
-        flag
-        for flag, (key, value) in _FLAGS.items()
-        if getattr(game, key) == value != getattr(base, key)
-    ]
+    changes = [] if game.layout == base.layout else [_spell_layout(game.layout)]
+    changes += _spell_changes(game, base)
     spelled = "".join(f"+{change}" for change in changes)
     return replace(game, name=base.name + spelled, title=base.title + spelled) if changes else base
 
@@ -131,10 +122,16 @@ def _make(name: str, settings: dict[str, Any]) -> Variant:
     if game.stock is not None and not game.out_of_play:
         game = replace(game, stock=None)
     words = [f"{name}@{_spell_layout(game.layout)}", f"rule={game.rule}"]
-    plain = {"decks": 1, "jokers": 0, "stock": None}
-    words += [f"{k}={getattr(game, k)}" for k, usual in plain.items() if getattr(game, k) != usual]
-    words += ["must-play"] * game.must_play + ["face-down"] * game.face_down
-    return replace(game, name="+".join(words))
+    usual = Variant(name, name, game.rule, GOLF)
+    return replace(game, name="+".join(words + _spell_changes(game, usual)))
+
+
+def _spell_changes(game: Variant, base: Variant) -> list[str]:
+    """All but the layout's."""
+    keys = ("rule", "decks", "jokers", "stock", "must_play", "face_down")
+    changed = {key: getattr(game, key) for key in keys if getattr(game, key) != getattr(base, key)}
+    flags = {setting: flag for flag, setting in _FLAGS.items()}
+    return [flags.get((key, value), f"{key}={value}") for key, value in changed.items()]
 
 
 def _spell_layout(layout: Layout) -> str:

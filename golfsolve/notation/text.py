@@ -5,12 +5,14 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterator
-from typing import Any
+from functools import partial
+from typing import Any, TextIO
 
 from golfsolve.errors import InputError, LineError, quoted
 
 LARGEST_TEXT = 1_000_000  # bytes, for boards and moves
-_MOST_WRITTEN = 50_000  # characters of those, but for comments and blank lines
+LONGEST_LINE = 1 << 16  # characters, in files that are read as a stream
+_MOST_WRITTEN = 50_000  # characters of a board or its moves, but for comments and blank lines
 
 _MARKS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -49,9 +51,22 @@ def decode(content: str | bytes) -> str:
         raise InputError("it is over 1 MB, which is too large for a board or a list of moves")
     if isinstance(content, bytes):
         content = content.decode(encoding_of(content), errors="replace")
-    if "\0" in content:
-        raise InputError("it is not a text file: save it as plain text or CSV")
+    require_text(content)
     return _LINE_END.sub("\n", plain(content))
+
+
+def short_lines(file: TextIO, of_what: str) -> Iterator[str]:
+    """The lines of a file of any size, so that one without line ends cannot fill the memory."""
+    for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE), ""), 1):
+        if len(line) == LONGEST_LINE:
+            require_text(line)
+            raise LineError(f"the line is far too long for {of_what}", number)
+        yield line
+
+
+def require_text(text: str) -> None:
+    if "\0" in text:
+        raise InputError("it is not a text file: save it as plain text or CSV")
 
 
 def plain(text: str) -> str:

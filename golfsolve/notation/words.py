@@ -13,8 +13,8 @@ SPELLING = "ranks are A, 2 to 10 or T, J, Q, K, and suits S, H, C, D, as in AS o
 # Emoji keyboards follow a suit symbol with a variation selector.
 _SYMBOLS = str.maketrans("♠♥♣♦♤♡♧♢", SUITS * 2, "\ufe0e\ufe0f")
 _QUOTES = str.maketrans("\"'\u201c\u201d\u2018\u2019", " " * 6)
-_RANK_OF = {"10": "T", "0": "T", "1": "A", "11": "J", "12": "Q", "13": "K"}
-_RANK_OF |= {name.upper(): rank for name, rank in zip(RANK_NAMES, RANKS, strict=False)}
+_SPELLED_RANKS = {name.upper(): rank for name, rank in zip(RANK_NAMES, RANKS, strict=False)}
+_RANK_OF = {"10": "T", "0": "T", "1": "A", "11": "J", "12": "Q", "13": "K"} | _SPELLED_RANKS
 _SUITED = re.compile(rf"(1[0-3]?|[0{RANKS}])([{SUITS}])|{JOKER}|\*|\?\?")
 _SUITLESS = re.compile(rf"(10|[0{RANKS}])()|\*|\?")
 _SUITLESS_OR_JOKER = re.compile(f"{JOKER}|{_SUITLESS.pattern}")
@@ -24,7 +24,7 @@ _IN_WORDS = re.compile(
     re.IGNORECASE,
 )
 _WHOLE_WORDS = {"JOKER": JOKER, "EMPTY": GAP, "(EMPTY)": GAP, "NONE": GAP, "(NONE)": GAP}
-_WHOLE_WORDS |= {name.upper(): rank for name, rank in zip(RANK_NAMES, RANKS, strict=False)}
+_WHOLE_WORDS |= _SPELLED_RANKS
 
 
 class Entry(NamedTuple):
@@ -58,13 +58,14 @@ def read_cards(word: str, jokers: bool = True) -> tuple[Card, ...]:
     for pattern in _SUITED, _SUITLESS_OR_JOKER if jokers else _SUITLESS:
         found = list(pattern.finditer(word))
         if found and sum(len(card[0]) for card in found) == len(word):
-            return tuple(
-                _RANK_OF.get(card[1], card[1]) + card[2]
-                if card[1]
-                else (UNSEEN if "?" in card[0] else JOKER)
-                for card in found
-            )
+            return tuple(map(_card_in, found))
     return ()
+
+
+def _card_in(found: re.Match[str]) -> Card:
+    if found[1]:
+        return _RANK_OF.get(found[1], found[1]) + found[2]
+    return UNSEEN if "?" in found[0] else JOKER
 
 
 def read_card(word: str) -> Card | None:

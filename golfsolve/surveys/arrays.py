@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.dealing.shuffles import find_shuffle
-from golfsolve.dealing.sources import Integers, Seeds, Source
+from golfsolve.dealing.sources import DealSource, Integers, Seeds
 from golfsolve.errors import InputError, in_file, whole_number
 from golfsolve.game.position import VariantName
 from golfsolve.game.variants import Variant
@@ -72,9 +72,8 @@ def solve_deals(
     """Like `solve_seeds`, for a file with one deal a line. `seed` counts them from 1."""
     game, run = find_variant(variant), _runner(jobs, executor)
     with _from_file(file, game, order) as (source, seeds):
-        return _rows(
-            plan(game, source.name, goal, budget, engine, player=player), run, source, seeds
-        )
+        task = plan(game, source.name, goal, budget, engine, player=player)
+        return _rows(task, run, source, seeds)
 
 
 def grade(
@@ -104,15 +103,14 @@ def _runner(jobs: int | None, executor: Executor | None) -> Run:
 
 
 @contextmanager
-def _from_file(file: File, game: Variant, order: str | None) -> Iterator[tuple[Source, Integers]]:
+def _from_file(
+    file: File, game: Variant, order: str | None
+) -> Iterator[tuple[DealSource, Integers]]:
     if not isinstance(file, str | PathLike):
         raise InputError(f"expected the path of a file of deals, not a {type(file).__name__}")
-    chosen, notify = (
-        None if order is None else read_order(order),
-        logging.getLogger("golfsolve").info,
-    )
+    chosen = None if order is None else read_order(order)
     with in_file(fspath(file)), Path(file).open("rb") as opened:
-        decks = stored_decks(opened, [game], chosen, notify)
+        decks = stored_decks(opened, [game], chosen, logging.getLogger("golfsolve").info)
     with closing(decks):
         yield decks, np.arange(1, decks.count + 1)
 
@@ -127,7 +125,7 @@ def _check_seeds(seeds: Iterable[int], source: Seeds) -> Integers:
     return np.fromiter(map(check, seeds), np.int64)
 
 
-def _rows(task: Task, run: Run, source: Source, seeds: Integers) -> NDArray[np.void]:
+def _rows(task: Task, run: Run, source: DealSource, seeds: Integers) -> NDArray[np.void]:
     fields = _FIELDS[task.series.kind]
     rows, done = np.empty(len(seeds), [("seed", "i8"), *fields.items()]), 0
 

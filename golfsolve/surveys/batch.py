@@ -12,7 +12,7 @@ from typing import Protocol, TypeAlias
 
 import numpy as np
 
-from golfsolve.dealing.sources import Integers, Lot, Source
+from golfsolve.dealing.sources import DealSource, Integers, Lot
 from golfsolve.surveys.tasks import Task, work_out
 from golfsolve.surveys.workers import settle_in
 
@@ -26,7 +26,7 @@ class Run(Protocol):
     """`run_chunks` with its workers chosen."""
 
     def __call__(
-        self, tasks: Sequence[Task], source: Source, seeds: range | Integers
+        self, tasks: Sequence[Task], source: DealSource, seeds: range | Integers
     ) -> Chunks: ...
 
 
@@ -57,7 +57,7 @@ def _chunks(tasks: Sequence[Task], seeds: range | Integers, jobs: int) -> Iterab
 
 def run_chunks(
     tasks: Sequence[Task],
-    source: Source,
+    source: DealSource,
     seeds: range | Integers,
     jobs: int | None = None,
     executor: Executor | None = None,

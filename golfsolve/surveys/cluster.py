@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 import golfsolve
-from golfsolve.dealing.sources import Integers, Lot, Source
+from golfsolve.dealing.sources import DealSource, Integers, Lot
 from golfsolve.errors import InputError, RunError, printable, quoted
 from golfsolve.surveys.batch import Chunks, run_chunks, solve_chunk
 from golfsolve.surveys.tasks import Task
@@ -29,7 +29,7 @@ class Cluster:
         self._check_versions()
 
     def run_chunks(
-        self, tasks: Sequence[Task], source: Source, seeds: range | Integers, jobs: int | None
+        self, tasks: Sequence[Task], source: DealSource, seeds: range | Integers, jobs: int | None
     ) -> Chunks:
         """Like `batch.run_chunks`. `jobs` defaults to the threads that the cluster has now."""
         solver = partial(_solve_on_worker, golfsolve.__version__)

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from golfsolve.dealing.shuffles import SHUFFLES
-from golfsolve.dealing.sources import Integers, Seeds, Source, position_of
+from golfsolve.dealing.sources import DealSource, Integers, Seeds, position_of
 from golfsolve.errors import RunError, counted
 from golfsolve.game.position import Move, Position
 from golfsolve.game.solution import NO_FLOOR
@@ -56,21 +56,20 @@ def keeping(
             kept = []
             for index, code in enumerate(codes[:, 0].tolist()):
                 passed_over = 0 if Graded.of(code).grade in grades else passed_over + 1
-                kept += [index] * (not passed_over)
+                if not passed_over:
+                    kept.append(index)
                 if len(kept) == count or passed_over == limit:
                     break
             yield seeds[np.array(kept, int)], codes[np.array(kept, int)]
             if passed_over == limit:
-                wanted = " or ".join(grades)
-                raise GaveUpError(
-                    f"stopped at the limit: {limit:,} deals in a row were not {wanted}"
-                )
+                cause = f"{limit:,} deals in a row were not {' or '.join(grades)}"
+                raise GaveUpError(f"stopped at the limit: {cause}")
             if count and not (count := count - len(kept)):
                 return
 
 
 def levels(
-    task: Task, source: Source, seeds: Integers, codes: Integers
+    task: Task, source: DealSource, seeds: Integers, codes: Integers
 ) -> Iterator[tuple[int, Graded, Position, tuple[Move, ...] | None]]:
     """Some graded deals with their cards, and for each that is won, a line with its score."""
     from golfsolve.engines.search.plan import Searcher

@@ -9,7 +9,7 @@
 """
 
 from functools import lru_cache
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 
@@ -20,7 +20,6 @@ from golfsolve.game.solution import NO_FLOOR, Solution, Status, solved
 from golfsolve.game.variants import Variant, table_order
 
 Kind: TypeAlias = Literal["solved", "played", "hidden", "graded"]
-KINDS: tuple[Kind, ...] = ("solved", "played", "hidden", "graded")
 
 MILLIONTHS = 10**6
 GRADES = ("easy", "medium", "hard", "lost", "unknown")
@@ -41,6 +40,11 @@ class Series(NamedTuple):
     player: Player | None = None
 
     @property
+    def origin(self) -> dict[str, Any]:
+        """The fields that its JSON begins with."""
+        return {"variant": self.variant.name, "shuffle": self.shuffle}
+
+    @property
     def value_limits(self) -> tuple[int, int]:
         """The least and the most that a chance to win, or else a score, can be."""
         variant, is_chance = self.variant, (self.kind, self.goal) == ("hidden", "win")
@@ -52,7 +56,8 @@ class Series(NamedTuple):
         if self.kind in ("solved", "played"):
             player = (*PLAYERS, None).index(self.player)
             return 0, "", table_order(self.variant), shuffle, player, self.goal or ""
-        return KINDS.index(self.kind), self.goal or "", table_order(self.variant), shuffle
+        kind = get_args(Kind).index(self.kind)
+        return kind, self.goal or "", table_order(self.variant), shuffle
 
 
 def encode(scores: Integers, floors: Integers) -> Integers:
@@ -95,9 +100,8 @@ class Graded(NamedTuple):
 
     @property
     def code(self) -> int:
-        return ((self.tenths * 256 + self.wins) * 2 + self.is_unknown) * _SCORES + proven(
-            self.score
-        )
+        rest = (self.tenths * 256 + self.wins) * 2 + self.is_unknown
+        return rest * _SCORES + proven(self.score)
 
     @classmethod
     def of(cls, code: int) -> "Graded":

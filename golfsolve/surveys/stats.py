@@ -128,10 +128,7 @@ class Tally:
 
     def as_json(self) -> dict[str, Any]:
         statuses, player = self.count_by("status"), self.series.player
-        fields: dict[str, Any] = {
-            "variant": self.series.variant.name,
-            "shuffle": self.series.shuffle,
-        }
+        fields = self.series.origin
         if player:  # a player's loss proves nothing
             fields |= {"player": player, "goal": self.series.goal}
         fields |= {"deals": self.deals, "won": statuses["won"]}
@@ -182,8 +179,7 @@ class ValueTally:
 
     def as_json(self) -> dict[str, Any]:
         return {
-            "variant": self.series.variant.name,
-            "shuffle": self.series.shuffle,
+            **self.series.origin,
             "deals": self.deals,
             "goal": self.series.goal,
             "mean": round(self.mean, 8),
@@ -212,8 +208,8 @@ class GradeTally:
         return {grade: self._wins[grade] / (PLAYS * n) for grade, n in self.counts.items() if n}
 
     def as_json(self) -> dict[str, Any]:
-        origin = {"variant": self.series.variant.name, "shuffle": self.series.shuffle}
-        return origin | {"deals": self.deals, "grades": self.counts, "win_shares": self.win_shares}
+        figures = {"deals": self.deals, "grades": self.counts, "win_shares": self.win_shares}
+        return self.series.origin | figures
 
 
 Summary: TypeAlias = Tally | ValueTally | GradeTally
@@ -239,9 +235,10 @@ def titles(summaries: Sequence[Summary]) -> dict[Summary, str]:
     def title(series: Series) -> str:
         game = series.variant
         words = [game.title if games[game.title] == 1 else game.name]
-        words += [f"({series.shuffle})"] * (not plain) + [series.player or ""]
-        return " ".join(words).strip() + " for score" * bool(
-            series.player and series.goal == "score"
-        )
+        if not plain:
+            words.append(f"({series.shuffle})")
+        if series.player:
+            words.append(f"{series.player} for score" if series.goal == "score" else series.player)
+        return " ".join(words)
 
     return {each: title(each.series) for each in summaries}

@@ -1,6 +1,6 @@
 """What to work out for every deal of a batch, and working it out for some of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -11,6 +11,7 @@ from golfsolve.analysis.simulate import play_game
 from golfsolve.analysis.solve import settle_limits
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Integers, Lot, position_of
+from golfsolve.engines import Heartbeat
 from golfsolve.engines.choice import Engine, batch_engine, lattice_lacks
 from golfsolve.engines.ranks import VECTOR_BYTES, Deals, deals_of
 from golfsolve.errors import InputError, RunError
@@ -25,8 +26,6 @@ from golfsolve.surveys.results import (
     floors_of,
     scores_of,
 )
-
-Heartbeat = Callable[[], None]
 
 
 @dataclass(frozen=True)
@@ -114,9 +113,8 @@ def _codes(task: Task, lot: Lot, heartbeat: Heartbeat) -> Integers:
             values.append(round(found.value * MILLIONTHS))
         return np.array(values, np.int64)
     if player == "expert":
-        scores = np.array(
-            [play_game(each, player, task.goal, heartbeat).score for each in positions]
-        )
+        games = (play_game(each, player, task.goal, heartbeat) for each in positions)
+        scores = np.array([game.score for game in games])
         return encode(scores, scores)
     deals = deals_of(decks, variant)
     if player:
@@ -147,9 +145,8 @@ def _grade(task: Task, deals: Deals, codes: Integers) -> Integers:
     best, is_open = scores_of(codes), floors_of(codes) <= 0
     played = np.ones((len(deals), PLAYS), np.int64)
     if is_open.any():
-        played[is_open] = scores_of_deals(
-            deals.among(is_open), task.series.variant, "ordinary", PLAYS
-        )
+        hopeful = deals.among(is_open)
+        played[is_open] = scores_of_deals(hopeful, task.series.variant, "ordinary", PLAYS)
     wins = (played <= 0).sum(axis=1)
     # Wins come first. Under A and B most winnable deals have none. Then near misses tell, each card
     # left halving one, and so does each draw that the best line can spare, which counts fourfold.

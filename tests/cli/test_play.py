@@ -26,7 +26,8 @@ def keys_for(position):
     view, keys = position.view(), []
     for move in simulate(position).moves:
         position, begun = position.after(move), view.begin(move.source)
-        cards = position.turned_up(begun)
+        tops = dict(position.exposed()) | {"stock": position.waste}
+        cards = [tops[where] for where in begun.needs]
         view = view.after(move.source, *cards)
         keys += ["", *(card if card == "JK" else card[0] for card in cards)]
     return keys

@@ -9,13 +9,14 @@ from hypothesis import strategies as st
 
 import naive
 from golfsolve import Position, odds, simulate, solve_seeds
-from golfsolve.engines.players import expert
+from golfsolve.engines.players import expert, playouts
 from golfsolve.engines.players.expert import Expert
-from golfsolve.engines.players.planners import Plan
+from golfsolve.engines.players.plans import ExactPlan, MixedPlan
 from golfsolve.engines.players.quick import line_of
 from golfsolve.game.rules import PLAYERS
 from positions import NAMES, RNGS, board, dealt_again, in_random_games, positions, random_position
 
+KINDS_OF_PLAN = st.sampled_from([ExactPlan, MixedPlan])
 GOALS = st.sampled_from(["win", "score"])
 FACE_DOWN = ["tripeaks", "elevator", "B+face-down", "tripeaks+jokers=2+stock=15+must-play"]
 
@@ -24,10 +25,14 @@ FACE_DOWN = ["tripeaks", "elevator", "B+face-down", "tripeaks+jokers=2+stock=15+
 def hasty(monkeypatch):
     """An expert that takes each of its ways on positions that are quick to play."""
     for name, value in (
-        *(("LATTICE_PAIRS", 100_000), ("EXACT_PAIRS", 10_000), ("MIXED_PAIRS", 100_000)),
-        *(("SEARCH_NODES", 20_000), ("ROUND_CARDS", 300), ("ROUNDS", 2)),
+        ("LATTICE_PAIRS", 100_000),
+        ("EXACT_PAIRS", 10_000),
+        ("MIXED_PAIRS", 100_000),
     ):
         monkeypatch.setattr(expert, name, value)
+    monkeypatch.setattr(expert, "SEARCH_NODES", 20_000)
+    monkeypatch.setattr(playouts, "ROUND_CARDS", 300)
+    monkeypatch.setattr(playouts, "ROUNDS", 2)
 
 
 @pytest.mark.parametrize("name", [*NAMES, *FACE_DOWN[2:], "C+stock=9"])
@@ -120,7 +125,7 @@ def test_a_game_owes_nothing_to_threads_or_chunks(name, player, hasty):
 def test_the_exact_planner_equals_the_naive_expectimax(position, goal, spare):
     position = replace(position, stock=position.stock[spare:], unseen=position.stock[:spare])
     if (view := position.view()).legal_moves():
-        found = Plan(view, goal, is_exact=True).values(view)
+        found = ExactPlan(view, goal).values(view)
         assert found == pytest.approx(naive.move_values(position, goal), abs=1e-4)
 
 
@@ -129,23 +134,18 @@ def test_the_exact_planner_equals_the_naive_expectimax(position, goal, spare):
 def test_the_mixed_planner_is_right_where_the_mix_never_changes(position, draws, goal):
     position = replace(position, stock=(position.waste or "7",) * draws)
     if (view := position.view()).legal_moves():
-        found, expected = (
-            Plan(view, goal, is_exact=False).values(view),
-            naive.move_values(position, goal),
-        )
-        assert max(abs(found[move] - expected[move]) for move in expected) < (
-            0.02 if goal == "win" else 0.3
-        )
+        found, expected = MixedPlan(view, goal).values(view), naive.move_values(position, goal)
+        assert found == pytest.approx(expected, abs=0.02 if goal == "win" else 0.3)
 
 
 @settings(max_examples=60)
-@given(positions(["B", "escalator", "thieves+must-play"]), GOALS, st.booleans(), RNGS)
-def test_a_kept_plan_gives_the_very_values_of_a_new_one(position, goal, is_exact, rng):
+@given(positions(["B", "escalator", "thieves+must-play"]), GOALS, KINDS_OF_PLAN, RNGS)
+def test_a_kept_plan_gives_the_very_values_of_a_new_one(position, goal, kind, rng):
     view = position.view()
-    plan = Plan(view, goal, is_exact)
+    plan = kind(view, goal)
     while plays := [move for move in view.legal_moves() if move.source != "stock"]:
-        if plan.covers(view, goal, is_exact):
-            assert plan.values(view) == Plan(view, goal, is_exact).values(view)
+        if plan.covers(view):
+            assert plan.values(view) == kind(view, goal).values(view)
         view = view.after(rng.choice(plays))
 
 

@@ -23,7 +23,7 @@ Marks = Mapping[int, tuple[str, str]]  # by pile, from 1
 
 def card(name: Card, exposed: bool = False) -> Text:
     colour = _COLOURS.get(name) or _COLOURS.get(name[1:], "")
-    return Text(name, style=f"{colour} {'bold' * exposed}".strip())
+    return Text(name, style=f"{colour} bold".strip() if exposed else colour)
 
 
 def drawing(position: Position) -> list[RenderableType]:
@@ -52,11 +52,11 @@ def tableau(position: Position, marks: Marks | None = None) -> list[Text]:
         is_exposed = is_top and pile in exposed
         before, after = (marks or {}).get(pile if is_top else 0, (" ", " "))
         style = "bold reverse" if before == ADVISED[0] else "bold green"
-        left = Text(before * (marks is not None), style if before != " " else "")
+        left = Text("" if marks is None else before, style if before != " " else "")
         return Text.assemble(left, card(name, is_exposed), (after, style if after != " " else ""))
 
     def number(pile: int) -> Text:
-        return Text(" " * (marks is not None) + str(pile), "dim")
+        return Text(f"{pile}" if marks is None else f" {pile}", "dim")
 
     if layout.is_columns:
         starts = [_WIDTH * pile for pile in range(layout.piles)]
@@ -91,9 +91,8 @@ def _spots(layout: Layout) -> list[dict[int, int]]:
     starts: dict[int, int] = {}
     tiers: list[dict[int, int]] = []
     while len(starts) < layout.piles:
-        ready = [
-            p for p, by in enumerate(layout.covers) if p not in starts and starts.keys() >= set(by)
-        ]
+        waiting = (pile for pile in range(layout.piles) if pile not in starts)
+        ready = [pile for pile in waiting if starts.keys() >= set(layout.covers[pile])]
         wanted = {p: round(mean([starts[c] for c in layout.covers[p]] or [0])) for p in ready}
         tier, free = {}, 0
         for pile in sorted(ready, key=wanted.__getitem__):

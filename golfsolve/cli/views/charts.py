@@ -2,14 +2,13 @@
 
 import io
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, PercentFormatter
 
 from golfsolve.cli.files import replace_file
@@ -56,45 +55,60 @@ def save_charts(summaries: Sequence[Summary], path: Path) -> None:
 
 
 def _figure(summaries: Sequence[Summary]) -> Figure:
-    """With hidden-stock values, a known-stock tally of the same game is only their yardstick."""
-    names = titles(summaries)
-    every_tally = [each for each in summaries if isinstance(each, Tally)]
-    if len(every_tally) > _MOST_ROWS or any(each.series.player for each in every_tally):
-        return _comparison(every_tally)
-    grades = [each for each in summaries if isinstance(each, GradeTally)]
-    values = [each for each in summaries if isinstance(each, ValueTally)]
-    known = {each.series[:2]: each for each in summaries if isinstance(each, Tally)}
-    yardsticks = [known.get(each.series[:2]) for each in values]
-    tallies = [tally for tally in known.values() if tally not in yardsticks]
-
-    rows, (width, height) = len(tallies) + len(values) + len(grades), _PANEL_INCHES
-    figure = Figure((2 * width, rows * height), layout="constrained")
-    panels = iter(figure.subplots(rows, 2, squeeze=False))
-    for _, group in groupby(tallies, key=lambda tally: tally.series.variant.tableau_size):
-        alike = list(group)
-        for tally in alike:
-            left, right = next(panels)
-            _draw_removed(left, tally, alike, names[tally])
-            _draw_scores(right, tally, alike)
-    for tally_of_values, yardstick in zip(values, yardsticks, strict=True):
-        left, right = next(panels)
-        _draw_values(left, tally_of_values, names[tally_of_values])
-        _draw_means(right, tally_of_values, yardstick)
-    for graded in grades:
-        left, right = next(panels)
-        left.bar(list(graded.counts), list(graded.counts.values()), color=_WON)
-        left.set(title=f"{names[graded]}: {counted(graded.deals, 'deal')}", ylabel="Deals")
-        right.bar(list(graded.win_shares), list(graded.win_shares.values()), color=_HIDDEN)
-        right.set(title="Games won by a simulated ordinary player", ylim=(0, 1))
-        right.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    """Players, or many games, are compared in one chart, above the panels of any other kinds."""
+    tallies = [each for each in summaries if isinstance(each, Tally)]
+    is_compared = len(tallies) > _MOST_ROWS or any(each.series.player for each in tallies)
+    rest = [each for each in summaries if not (is_compared and isinstance(each, Tally))]
+    heights = []
+    if is_compared:
+        heights.append(1.3 + 0.36 * len({each.series[:2] for each in tallies}))
+    if rest:
+        heights.append(_PANEL_INCHES[1] * len(_rows(rest)))
+    figure = Figure((2 * _PANEL_INCHES[0], sum(heights)), layout="constrained")
+    sections = figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
+    if is_compared:
+        _draw_comparison(sections[0], tallies)
+    if rest:
+        _draw_panels(sections[-1], rest)
     return figure
 
 
-def _comparison(tallies: Sequence[Tally]) -> Figure:
+def _rows(summaries: Sequence[Summary]) -> list[Summary]:
+    """With hidden-stock values, a known-stock tally of the same game is only their yardstick."""
+    valued = {each.series[:2] for each in summaries if isinstance(each, ValueTally)}
+    return [
+        each for each in summaries if not (isinstance(each, Tally) and each.series[:2] in valued)
+    ]
+
+
+def _draw_panels(figure: SubFigure, summaries: Sequence[Summary]) -> None:
+    names, rows = titles(summaries), _rows(summaries)
+    known = {each.series[:2]: each for each in summaries if isinstance(each, Tally)}
+    for row, (left, right) in zip(rows, figure.subplots(len(rows), 2, squeeze=False), strict=True):
+        if isinstance(row, Tally):
+            size = row.series.variant.tableau_size
+            alike = [each for each in known.values() if each.series.variant.tableau_size == size]
+            _draw_removed(left, row, alike, names[row])
+            _draw_scores(right, row, alike)
+        elif isinstance(row, ValueTally):
+            _draw_values(left, row, names[row])
+            _draw_means(right, row, known.get(row.series[:2]))
+        else:
+            _draw_grades(left, right, row, names[row])
+
+
+def _draw_grades(counts: Axes, wins: Axes, tally: GradeTally, name: str) -> None:
+    counts.bar(list(tally.counts), list(tally.counts.values()), color=_WON)
+    counts.set(title=f"{name}: {counted(tally.deals, 'deal')}", ylabel="Deals")
+    wins.bar(list(tally.win_shares), list(tally.win_shares.values()), color=_HIDDEN)
+    wins.set(title="Games won by a simulated ordinary player", ylim=(0, 1))
+    wins.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+
+
+def _draw_comparison(figure: SubFigure, tallies: Sequence[Tally]) -> None:
     """A line for each game, with a mark for each way of playing it."""
     bare = {t.series[:2]: Tally(Series(*t.series[:2])) for t in tallies}
     games = {game: row for row, game in enumerate(bare)}
-    figure = Figure((2 * _PANEL_INCHES[0], 1.3 + 0.36 * len(games)), layout="constrained")
     wins, scores = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
     for lane, ((player, goal), (label, colour, marker)) in enumerate(_PLAYERS.items()):
         own = [t for t in tallies if t.series.player == player and t.series.goal in goal]
@@ -106,14 +120,9 @@ def _comparison(tallies: Sequence[Tally]) -> Figure:
             if points:
                 rows, figures, lows, highs = np.array(points).T
                 errors = np.maximum([figures - lows, highs - figures], 0)
+                heights = rows + 0.11 * (lane - 2)
                 axes.errorbar(
-                    figures,
-                    rows + 0.11 * (lane - 2),
-                    xerr=errors,
-                    fmt=marker,
-                    color=colour,
-                    label=label,
-                    ms=5,
+                    figures, heights, xerr=errors, fmt=marker, color=colour, label=label, ms=5
                 )
     wins.set_yticks(range(len(games)), list(titles(list(bare.values())).values()))
     wins.set(
@@ -124,7 +133,6 @@ def _comparison(tallies: Sequence[Tally]) -> Figure:
     for axes in wins, scores:
         axes.grid(axis="both")
     figure.legend(*wins.get_legend_handles_labels(), loc="outside lower center", ncols=5)
-    return figure
 
 
 def _draw_removed(axes: Axes, tally: Tally, alike: Sequence[Tally], name: str) -> None:
@@ -157,16 +165,11 @@ def _draw_scores(axes: Axes, tally: Tally, alike: Sequence[Tally]) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    mean = (
-        parts.outward(tally.mean("score"), 2, up=True)
-        if tally.unproven
-        else f"{tally.mean('score'):.2f}"
-    )
-    mean = mean.replace("-", "\N{MINUS SIGN}")
-    axes.set_title(f"Mean score {'at most ' * bool(tally.unproven)}{mean}")
-    label = (
-        "Best score found (an upper bound)" if tally.unproven else "Best score (lower is better)"
-    )
+    mean, label = f"{tally.mean('score'):.2f}", "Best score (lower is better)"
+    if tally.unproven:
+        mean = f"at most {parts.outward(tally.mean('score'), 2, up=True)}"
+        label = "Best score found (an upper bound)"
+    axes.set_title(f"Mean score {mean}".replace("-", "\N{MINUS SIGN}"))
     axes.set(xlabel=label, ylabel="Share of deals")
     axes.legend()
 

@@ -10,9 +10,10 @@ from golfsolve.cli.session import HELP, Session
 from golfsolve.cli.terminal import show
 from golfsolve.cli.views import cards, parts
 from golfsolve.cli.views.odds import action
-from golfsolve.cli.views.review import fair_review
+from golfsolve.cli.views.review import fair_views
 from golfsolve.errors import counted, printable
 from golfsolve.game.position import Position
+from golfsolve.game.rules import Goal
 
 _SLIPS_SHOWN, _STOCK_SHOWN = 5, 16
 
@@ -25,7 +26,7 @@ def prompt(session: Session) -> str:
         return "> "
     if needs == ["stock"]:
         return "Card drawn> "
-    return f"Turned up in {word}{'s' * (len(needs) > 1)} {' and '.join(map(str, needs))}> "
+    return f"Turned up in {word}{'s' if needs[1:] else ''} {' and '.join(map(str, needs))}> "
 
 
 def show_reply(session: Session, command: str | None, error: str | None) -> None:
@@ -47,41 +48,39 @@ def turn(session: Session, hinting: bool) -> list[RenderableType]:
         return [Group(*_board_help(session))]
     view, odds = coach.view, coach.advice()
     if not odds:  # the prompt asks for the card
-        return ["First name the card that turned up, or undo."] * hinting
+        return ["First name the card that turned up, or undo."] if hinting else []
     is_test = not coach.game.start.stock_hidden and not coach.peek
     advising = bool(odds.moves) and (hinting or not is_test)
     marks = {move.source: cards.PLAYABLE for move in odds.moves if move.source != "stock"}
     if advising and odds.moves[0].source != "stock":
         marks[odds.moves[0].source] = cards.ADVISED
     piles = _piles(view, advising and odds.moves[0].source == "stock")
-    views: list[RenderableType] = [
-        "",
-        _heading(session, coach),
-        *cards.tableau(view, marks),
-        "",
-        piles,
-    ]
+    views: list[RenderableType] = ["", _heading(session, coach)]
+    views += [*cards.tableau(view, marks), "", piles]
     if coach.is_over:
         views.append(Group(*_ending(coach)))
     else:
         views.append(_advice(coach, view, odds, advising))
     if hinting and len(odds.moves) > 1:
-        figures = ((m, parts.value(m.value, coach.goal, odds.exact, 1)) for m in odds.moves)
-        words = [
-            f"{'draw' if m.source == 'stock' else f'{m.card} ({m.source})'} {v}" for m, v in figures
-        ]
-        views += [",  ".join(words[n : n + 4]) for n in range(0, len(words), 4)]
+        views += _hints(odds, coach.goal)
     if not coach.game.steps and not hinting:
         how = "`hint` advises" if is_test else "Enter takes the >advice<"
         views.append(Text(f"Type the number of a * card, or d to draw. {how}. See `help`.", "dim"))
     return views
 
 
+def _hints(odds: Odds, goal: Goal) -> list[str]:
+    hints = []
+    for move in odds.moves:
+        name = "draw" if move.source == "stock" else f"{move.card} ({move.source})"
+        hints.append(f"{name} {parts.value(move.value, goal, odds.exact, 1)}")
+    return [",  ".join(hints[first : first + 4]) for first in range(0, len(hints), 4)]
+
+
 def _board_help(session: Session) -> list[str]:
     game = session.variant
-    shape = (
-        "each column, its exposed card last" if game.layout.is_columns else "each row, from the top"
-    )
+    is_columns = game.layout.is_columns
+    shape = "each column, its exposed card last" if is_columns else "each row, from the top"
     lines = [
         f"Type the board of {game.title}: a line for {shape},",
         "and then one like `Waste: 4C`. Suits may be left out.",
@@ -93,15 +92,14 @@ def _board_help(session: Session) -> list[str]:
             "?? is a card face down. At the start, one line will do:\n"
             "the cards that show, and then the waste card."
         )
-    return [
-        *lines,
-        "In mid-game, list the whole waste pile, top card last. An empty line ends it.",
-    ]
+    lines.append("In mid-game, list the whole waste pile, top card last. An empty line ends it.")
+    return lines
 
 
 def _heading(session: Session, coach: Coach) -> Text:
     seed = session.origin["seed"]
-    words = [session.variant.title, *[f"seed {seed}"] * (seed is not None)]
+    words = [session.variant.title]
+    words += [] if seed is None else [f"seed {seed}"]
     words += [] if coach.is_over else [f"move {len(coach.game.moves) + 1}"]
     return parts.heading(", ".join([*words, f"{counted(coach.game.now.cards_left, 'card')} left"]))
 
@@ -111,27 +109,27 @@ def _piles(view: Position, is_advised: bool) -> Text:
     if view.variant.stock_size:
         label = Text(">Stock<", "bold reverse") if is_advised else Text(" Stock:")
         stock = Text(" ").join(map(cards.card, view.stock[:_STOCK_SHOWN])) or Text("empty")
-        stock += " ..." * (len(view.stock) > _STOCK_SHOWN)
+        stock += " ..." if len(view.stock) > _STOCK_SHOWN else ""
         count = counted(len(view.stock), "card")
         line += Text.assemble(label, " ", count if view.stock_hidden else stock)
     return line
 
 
 def _advice(coach: Coach, view: Position, odds: Odds, advising: bool) -> Text:
-    figure = parts.value(odds.value, coach.goal, odds.exact, 1) + " (estimate)" * (not odds.exact)
+    figure = parts.value(odds.value, coach.goal, odds.exact, 1) + parts.estimate_mark(odds.exact)
     outlook = f"{'Chance to win' if coach.goal == 'win' else 'Expected score'}: {figure}."
     if coach.goal == "win" and coach.peek and odds.value:
         outlook = "This game can be won."
     elif coach.goal == "win" and odds.exact and not odds.value:
         outlook = "It cannot be won now: play for score."
-    return Text.assemble((f"{action(view, odds)}. " * advising, "bold"), outlook)
+    return Text.assemble((f"{action(view, odds)}. " if advising else "", "bold"), outlook)
 
 
 def _ending(coach: Coach) -> list[RenderableType]:
     now = coach.game.now
     result = ("No move is left", "bold") if now.cards_left else ("You won", "bold green")
     views: list[RenderableType] = [Text.assemble(result, f", with a score of {now.score}.")]
-    views += fair_review(coach.game, coach.review(), coach.goal, _SLIPS_SHOWN)
+    views += fair_views(coach.game, coach.review(), coach.goal, _SLIPS_SHOWN)
     if best := coach.best_possible():
         score = f"the best score is {parts.at_most(best.score, best.optimal)}"
         verdicts = {"won": "could be won", "lost": "could not be won", "unknown": "was not decided"}

@@ -27,13 +27,14 @@ def _shape(game: Variant) -> str:
 
 
 def _deck(game: Variant) -> str:
-    return counted(game.decks, "deck") + f", {counted(game.jokers, 'Joker')}" * bool(game.jokers)
+    decks = counted(game.decks, "deck")
+    return f"{decks}, {counted(game.jokers, 'Joker')}" if game.jokers else decks
 
 
 def show_games(games: Sequence[Variant]) -> None:
     table = parts.table("Name", "Rule", "Cards", "Tableau", "Stock", right=(4,))
     for game in games:
-        tableau = _shape(game) + ", face down" * game.face_down
+        tableau = _shape(game) + (", face down" if game.face_down else "")
         table.add_row(game.name, game.rule, _deck(game), tableau, str(game.stock_size or "none"))
     show(table, "", *(f"Rule {rule}: {meaning}." for rule, meaning in RULES.items()), "")
     show(
@@ -45,29 +46,25 @@ def show_games(games: Sequence[Variant]) -> None:
 
 def show_game(game: Variant) -> None:
     layout = game.layout
-    columns = [["[]"] * layout.height for _ in range(layout.piles)]
-    for cell in set(range(layout.size)) - game.face_up:
-        columns[cell // layout.height][cell % layout.height] = UNSEEN
+    cells = ["[]" if cell in game.face_up else UNSEEN for cell in range(layout.size)]
     facts = Table.grid(padding=(0, 2))
     facts.add_column()
     facts.add_column(overflow="fold")
     facts.add_row("Name", game.name + "".join(f", {alias}" for alias in game.aliases))
     facts.add_row("Rule", f"{game.rule}: one rank up or down, and {RULES[game.rule]}")
-    facts.add_row(
-        "Cards", _deck(game) + f"; {game.out_of_play} out of play" * bool(game.out_of_play)
-    )
-    facts.add_row("Tableau", _shape(game) + ", face down until exposed" * game.face_down)
+    spare = f"; {game.out_of_play} out of play" if game.out_of_play else ""
+    facts.add_row("Cards", _deck(game) + spare)
+    facts.add_row("Tableau", _shape(game) + (", face down until exposed" if game.face_down else ""))
     facts.add_row("Waste", _FIRST_WASTE[game.first_waste])
-    drawing = ", drawn only when no card can be played" if game.must_play else ", drawn at any time"
-    facts.add_row(
-        "Stock", counted(game.stock_size, "card") + drawing if game.stock_size else "none"
-    )
+    when = "only when no card can be played" if game.must_play else "at any time"
+    stock = f"{counted(game.stock_size, 'card')}, drawn {when}" if game.stock_size else "none"
+    facts.add_row("Stock", stock)
     if not layout.is_columns and not layout.picture:
-        under = [
-            (p, ", ".join(str(c + 1) for c in by)) for p, by in enumerate(layout.covers, 1) if by
+        covers = [
+            f"{place} is under {', '.join(str(cover + 1) for cover in own)}"
+            for place, own in enumerate(layout.covers, 1)
+            if own
         ]
-        facts.add_row(
-            "Covers", "; ".join(f"{place} is under {by}" for place, by in under) or "none"
-        )
-    blank = Position(game, tuple(map(tuple, columns)), None, ())
+        facts.add_row("Covers", "; ".join(covers) or "none")
+    blank = Position(game, tuple(map(tuple, layout.in_piles(cells))), None, ())
     show(parts.heading(game.title), "", *cards.tableau(blank), "", facts, "")

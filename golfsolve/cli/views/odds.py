@@ -12,13 +12,13 @@ from golfsolve.game.rules import Goal
 def show_odds(position: Position, goal: Goal, odds: Odds) -> None:
     show(parts.heading(position.variant.title), "", *cards.drawing(position), "")
     if odds.moves:
-        show(moves_table(position, goal, odds), "")
+        show(_moves_table(position, goal, odds), "")
     show(_advice(position, goal, odds))
 
 
-def moves_table(position: Position, goal: Goal, odds: Odds) -> Table:
+def _moves_table(position: Position, goal: Goal, odds: Odds) -> Table:
     figure = "Chance to win" if goal == "win" else "Expected score"
-    table = parts.table("Move", figure + " (estimate)" * (not odds.exact), right=(1,))
+    table = parts.table("Move", figure + parts.estimate_mark(odds.exact), right=(1,))
     for move in odds.moves:
         table.add_row(parts.describe(move, position), parts.value(move.value, goal, odds.exact))
     return table
@@ -35,10 +35,9 @@ def _advice(position: Position, goal: Goal, odds: Odds) -> str:
         return f"The game is over: {outcome}, with a score of {position.score}."
     move, figure = action(position, odds), parts.value(odds.value, goal, odds.exact)
     if goal == "win" and not odds.value:
-        hope = (
-            "No order of the stock can win this game" if odds.exact else "The estimate finds no win"
-        )
-        return f"{hope}, so play for the score. {move}."
+        if odds.exact:
+            return f"No order of the stock can win this game, so play for the score. {move}."
+        return f"The estimate finds no win, so play for the score. {move}."
     how = "with best play from there" if odds.exact else "as an estimate"
     if goal == "score":
         return f"{move}: {how}, you can expect a score of {figure}."

@@ -53,9 +53,9 @@ def percent(share: float, decimals: int = 2) -> str:
     step = 10**-decimals
     if 0 < 100 * share < step:
         return f"<{step:.{decimals}f}%"
-    return (
-        f">{100 - step:.{decimals}f}%" if 0 < 100 - 100 * share < step else f"{share:.{decimals}%}"
-    )
+    if 0 < 100 - 100 * share < step:
+        return f">{100 - step:.{decimals}f}%"
+    return f"{share:.{decimals}%}"
 
 
 def sampled(share: float, decimals: int = 2) -> str:
@@ -74,6 +74,10 @@ def value(figure: float, goal: Goal, exact: bool, decimals: int = 3) -> str:
     if goal == "score":
         return f"{figure:.{decimals}f}" if exact else f"~{figure:.1f}"
     return percent(figure, decimals) if exact else "~" + sampled(figure, min(decimals, 1))
+
+
+def estimate_mark(exact: bool) -> str:
+    return "" if exact else " (estimate)"
 
 
 def describe(move: Move, position: Position) -> str:

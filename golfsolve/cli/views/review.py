@@ -28,21 +28,18 @@ def show_check(
     if points is not None:
         most = "" if most_points is None else f"; the most possible is {most_points:,}"
         show(f"It earns {counted(points, 'point')}{most}.")
-    show(
-        *(
-            fair_review(game, judged, goal)
-            if isinstance(judged, Review)
-            else _hindsight(game, judged)
-        )
-    )
+    if isinstance(judged, Review):
+        show(*fair_views(game, judged, goal))
+    else:
+        show(*_hindsight(game, judged))
 
 
-def fair_review(
+def fair_views(
     game: History, review: Review, goal: Goal, most_shown: int | None = None
 ) -> list[RenderableType]:
     def amount(size: float, exact: bool, sign: str = "") -> str:
         figure = f"{100 * size:{sign}.1f} points" if goal == "win" else f"{size:{sign}.2f} strokes"
-        return "~" * (not exact) + figure
+        return figure if exact else f"~{figure}"
 
     what = "your chance to win" if goal == "win" else "your expected score"
     start = parts.value(review.start_value, goal, review.exact, 1)
@@ -51,23 +48,19 @@ def fair_review(
     if shown:
         table = parts.table("Move", "Played", "Better", "Cost", right=(0, 3))
         for each in sorted(shown, key=lambda each: each.move):
-            played = (
-                "draw" if each.played.source == "stock" else parts.describe(each.played, game.start)
-            )
+            is_draw = each.played.source == "stock"
+            played = "draw" if is_draw else parts.describe(each.played, game.start)
             better = parts.describe(each.better, game.start)
             table.add_row(str(each.move), played, better, amount(each.cost, each.exact))
         views += ["", table, ""]
         if rest := len(review.mistakes) - len(shown):
-            views.append(
-                f"There {'is' if rest == 1 else 'are'} {counted(rest, 'smaller slip')} too."
-            )
-    exact = all(each.exact for each in review.mistakes)
-    cost = (
-        f"your choices cost {amount(review.skill, exact)}" if shown else "no move could be bettered"
-    )
+            smaller = counted(rest, "smaller slip")
+            views.append(f"There {'is' if rest == 1 else 'are'} {smaller} too.")
+    skill = amount(review.skill, all(each.exact for each in review.mistakes))
+    cost = f"your choices cost {skill}" if shown else "no move could be bettered"
     luck = amount(review.luck, review.exact, "+")
     views.append(f"Skill: {cost}, on what you could see. Luck: {luck}.")
-    return views + ["~ marks an estimate."] * (not review.exact)
+    return views if review.exact else [*views, "~ marks an estimate."]
 
 
 def _hindsight(game: History, review: Hindsight) -> list[RenderableType]:
@@ -79,10 +72,8 @@ def _hindsight(game: History, review: Hindsight) -> list[RenderableType]:
         table = parts.table("Move", "Played", "Better", "Strokes", "", right=(0, 3))
         for slip in review.slips:
             moves = (parts.describe(move, start) for move in (slip.played, slip.better))
-            cost, remark = (
-                parts.at_least(slip.cost, slip.exact),
-                "lost the game" * slip.lost_the_game,
-            )
+            cost = parts.at_least(slip.cost, slip.exact)
+            remark = "lost the game" if slip.lost_the_game else ""
             table.add_row(str(slip.number), *moves, cost, remark)
         views += ["", table, ""]
     elif best.optimal and review.at_end.optimal:

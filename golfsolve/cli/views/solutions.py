@@ -38,13 +38,8 @@ def show_answers(heading: str, answers: Sequence[Answer], player: str | None) ->
                 kept = "most points" if for_points else "best score"
                 views += ["", parts.heading(f"The {kept} that each next move keeps"), _next(alike)]
             if any(each.best.moves for each in alike):
-                line = (
-                    "moves"
-                    if player
-                    else "line with the most points"
-                    if for_points
-                    else "best line"
-                )
+                line = "line with the most points" if for_points else "best line"
+                line = "moves" if player else line
                 views += ["", parts.heading(f"The {line}"), _lines(alike)]
             if not all(_is_proven(e) for each in alike for e in (each.best, *each.next_moves)):
                 views += ["", f"{parts.BOUND_NOTE} Try --goal score, or a larger --budget."]

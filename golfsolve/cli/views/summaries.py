@@ -33,7 +33,7 @@ def show_summaries(summaries: Sequence[Summary], stream: TextIO | None) -> None:
         show("This is best play knowing every card, the stock's order too.", stream=stream)
     played = [tally for tally in tallies if tally.series.player]
     if played:
-        show(*[""] * bool(known), parts.heading("Players who do not peek"), stream=stream)
+        show(*([""] if known else []), parts.heading("Players who do not peek"), stream=stream)
     is_compared = len({tally.series.player for tally in played}) > 1
     for _, group in groupby(played, key=lambda tally: is_compared and tally.series.variant):
         for alike in parts.screenfuls(list(group)):
@@ -44,10 +44,8 @@ def show_summaries(summaries: Sequence[Summary], stream: TextIO | None) -> None:
     if any(tally.unproven for tally in tallies):
         show(parts.BOUND_NOTE, stream=stream)
     if any(tally.count_by("status")["unknown"] for tally in tallies):
-        show(
-            "Unknown deals ran out of budget. The interval allows for either verdict.",
-            stream=stream,
-        )
+        remark = "Unknown deals ran out of budget. The interval allows for either verdict."
+        show(remark, stream=stream)
     if values:
         title = parts.heading("Best play with the stock face down")
         show(title, _values(values, names), stream=stream)
@@ -112,7 +110,7 @@ def _worst(tally: Tally) -> str:
 
 def _distribution(tallies: Sequence[Tally], headings: Sequence[str], block: str) -> Table:
     marked = (
-        f"{heading}{' (lower bounds)' * bool(tally.unproven_removed)}"
+        f"{heading} (lower bounds)" if tally.unproven_removed else heading
         for tally, heading in zip(tallies, headings, strict=True)
     )
     table = parts.table("Cards", *marked, right=(0,))

@@ -69,7 +69,7 @@ def _digits(radices: Sequence[int]) -> Bytes:
     return np.ascontiguousarray(grid[::-1].T)
 
 
-class Tableaus:
+class States:
     """Every tableau that play can leave."""
 
     def __init__(self, tableau: Bytes) -> None:

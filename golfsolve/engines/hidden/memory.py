@@ -4,10 +4,11 @@ import contextlib
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import product
 from pathlib import Path
 
+from golfsolve.engines import Heartbeat
 from golfsolve.engines.hidden import claims
 from golfsolve.errors import RunError
 
@@ -64,7 +65,7 @@ class Reservation:
 
 
 @contextlib.contextmanager
-def reserved(size: int, while_waiting: Callable[[], None]) -> Iterator[Reservation]:
+def reserved(size: int, while_waiting: Heartbeat) -> Iterator[Reservation]:
     """Hold this many bytes, once others leave room; RunError if they can never fit."""
     with _ledger.changed:
         while True:

@@ -1,13 +1,14 @@
 """The exact value of each move with the stock face down: find the live rows, then value them."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
+from golfsolve.engines import Progress, Values
 from golfsolve.engines.hidden import memory
-from golfsolve.engines.hidden.lattice import HIDDEN_GAME, LANE_CARDS, MAX_ROWS, Stocks, Tableaus
+from golfsolve.engines.hidden.lattice import HIDDEN_GAME, LANE_CARDS, MAX_ROWS, States, Stocks
 from golfsolve.engines.hidden.liveness import mark_live_rows
 from golfsolve.engines.hidden.values import evaluate, measure_queues
 from golfsolve.engines.ranks import (
@@ -22,21 +23,14 @@ from golfsolve.game.cards import rank_of
 from golfsolve.game.position import Position, Source
 from golfsolve.game.rules import Goal
 
-Values = dict[Source, float]  # by legal move: its chance to win, or its expected score
-
 _SLICE = 1024  # states between heartbeats: a fraction of a second
 _WORKING_SETS = 4  # see `mark_live_rows`
 _TABLE_BYTES = 16 << 20  # all that does not grow with the stock
 
 
-def value_moves(
-    views: Sequence[Position], goal: Goal, heartbeat: Callable[[float], None]
-) -> list[Values]:
-    """Value the moves of a position, and of any that followed it in one game, all in one pass.
-
-    `heartbeat` hears the share of the work that is done, and may raise to stop it.
-    """
-    return _Expectimax(views, goal, heartbeat).run()
+def value_moves(views: Sequence[Position], goal: Goal, progress: Progress) -> list[Values]:
+    """Value the moves of a position, and of any that followed it in one game, all in one pass."""
+    return _Expectimax(views, goal, progress).run()
 
 
 def _worth(ranks: Ranks, accepts: NDArray[np.int64]) -> list[float]:
@@ -46,16 +40,14 @@ def _worth(ranks: Ranks, accepts: NDArray[np.int64]) -> list[float]:
 
 
 class _Expectimax:
-    def __init__(
-        self, views: Sequence[Position], goal: Goal, heartbeat: Callable[[float], None]
-    ) -> None:
+    def __init__(self, views: Sequence[Position], goal: Goal, progress: Progress) -> None:
         self._views, variant, ranks = views, views[0].variant, ranks_of(views[0])
-        self._goal, self._heartbeat, self._done = goal, heartbeat, 0.0
+        self._goal, self._progress, self._done = goal, progress, 0.0
         accepts = accepted_ranks(variant)
         worth = _worth(ranks, accepts)
         # A card that accepts nothing in the tableau only makes the player draw again.
         stock = [rank for rank in ranks.stock.tolist() if worth[rank] or goal == "score"]
-        self._tableaus = tableaus = Tableaus(ranks.tableau)
+        self._states = states = States(ranks.tableau)
         self._stocks = stocks = Stocks(stock, worth)
 
         self._games = aligned((1,), HIDDEN_GAME)
@@ -63,7 +55,7 @@ class _Expectimax:
         self._game = game = self._games[0]
         game["accepts"], game["neighbours"] = accepts, neighbours(variant)
         game["waste"], game["columns"] = ranks.waste, len(ranks.tableau)
-        game["column_strides"][: len(ranks.tableau)] = tableaus.strides
+        game["column_strides"][: len(ranks.tableau)] = states.strides
         game["lane_ranks"] = stocks.lane_ranks
         game["digits"] = digits = len(stocks.strides)
         game["digit_ranks"][:digits] = stocks.digit_ranks
@@ -77,7 +69,7 @@ class _Expectimax:
 
     def run(self) -> list[Values]:
         game, padded_rows = self._game, self._stocks.padded_rows
-        fixed_bytes = _TABLE_BYTES + len(self._tableaus) * padded_rows // 8
+        fixed_bytes = _TABLE_BYTES + len(self._states) * padded_rows // 8
 
         ring_edges = _WORKING_SETS + np.cumsum([0, *(game["column_strides"] + 1)])
         game["ring_starts"] = ring_edges[:-1]
@@ -98,7 +90,7 @@ class _Expectimax:
     def _lay_out_queues(self, live: NDArray[np.uint32]) -> int:
         """Returns the rows that they take in all."""
         game = self._game
-        measure_queues(self._games, self._tableaus.tops, live)
+        measure_queues(self._games, self._states.tops, live)
         # Room for a skipped end, and for writing a state while the queue is at its peak.
         sizes = game["queue_peaks"] + 2 * self._stocks.padded_rows + 2
         game["queue_starts"] = np.cumsum([1, *sizes])
@@ -106,46 +98,46 @@ class _Expectimax:
         return int(game["queue_starts"][-1])
 
     def _beat(self) -> None:
-        self._heartbeat(self._done)
+        self._progress(self._done)
 
     def _slices(self, share: float, stops: Sequence[int] = ()) -> Iterator[tuple[int, int]]:
         """Ranges of all the states, for a stage that is this share of the work."""
-        states = len(self._tableaus)
+        states = len(self._states)
         for first, end in pairwise(sorted({*range(0, states, _SLICE), *stops, states})):
             self._beat()
             yield first, end
             self._done += share * (end - first) / states
 
     def _find_live_rows(self, set_words: int) -> NDArray[np.uint32]:
-        tableaus, stocks = self._tableaus, self._stocks
+        states, stocks = self._states, self._stocks
         real_rows = np.packbits(np.arange(stocks.padded_rows) < stocks.rows, bitorder="little")
-        live = np.tile(real_rows.view("<u4").astype(np.uint32), (len(tableaus), 1))
-        alive = np.ones(len(tableaus), np.bool_)
+        live = np.tile(real_rows.view("<u4").astype(np.uint32), (len(states), 1))
+        alive = np.ones(len(states), np.bool_)
         sets = aligned((set_words,), np.uint16)
         # Lost positions still have a score, so only a win lets us look backward too.
         for backward in (False, True) if self._goal == "win" else (False,):
-            cards = (tableaus.tops, tableaus.lasts) if backward else (tableaus.lasts, tableaus.tops)
+            cards = (states.tops, states.lasts) if backward else (states.lasts, states.tops)
             masks = stocks.draw_masks(backward)
             for steps in self._slices(0.1):
                 mark_live_rows(self._games, *cards, masks, sets, live, alive, backward, *steps)
         return live
 
     def _value_live_rows(self, live: NDArray[np.uint32], queue_rows: int) -> list[Values]:
-        tableaus, stocks = self._tableaus, self._stocks
+        states, stocks = self._states, self._stocks
         # The kernel wants more to be better and nothing negative: for a score, the strokes saved.
-        cards, orders = int(tableaus.cards_left[-1]), stocks.orders()
+        cards, orders = int(states.cards_left[-1]), stocks.orders()
         for_score = self._goal == "score"
         cleared = (orders * (cards + stocks.sizes() if for_score else 1)).astype(np.float32)
-        stopped = ((cards - tableaus.cards_left) * for_score).astype(np.float32)
+        stopped = ((cards - states.cards_left) * for_score).astype(np.float32)
 
         queues = aligned((queue_rows, 1 << LANE_CARDS), np.float32)
         queues[0] = 0
-        tables = (self._games, tableaus.tops, tableaus.lasts, live, cleared, stopped, queues)
-        states = [int(np.dot([*map(len, v.columns)], tableaus.strides)) for v in self._views]
-        found: list[Values] = [{} for _ in states]
-        for first, end in self._slices(1 - self._done, [state + 1 for state in states]):
+        tables = (self._games, states.tops, states.lasts, live, cleared, stopped, queues)
+        asked = [int(np.dot([*map(len, view.columns)], states.strides)) for view in self._views]
+        found: list[Values] = [{} for _ in asked]
+        for first, end in self._slices(1 - self._done, [state + 1 for state in asked]):
             evaluate(*tables, first, end)
-            for view, state, values in zip(self._views, states, found, strict=True):
+            for view, state, values in zip(self._views, asked, found, strict=True):
                 if state == end - 1:
                     row, lane = stocks.locate(map(rank_of, view.stock))
                     for move in view.legal_moves():
@@ -165,7 +157,7 @@ class _Expectimax:
         """A move's values by lane, just after its state has been worked through."""
         words = live[state]
         if source != "stock":
-            words = words & live[state - self._tableaus.strides[source - 1]]
+            words = words & live[state - self._states.strides[source - 1]]
         rows_on = np.unpackbits(words.astype("<u4").view(np.uint8), bitorder="little")[row:]
         if not rows_on[0]:
             return np.asarray(queues[0])

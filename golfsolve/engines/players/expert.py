@@ -5,34 +5,23 @@ in tableaus, nodes and playouts, never in seconds, so its advice is the same on 
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import replace
 from typing import NamedTuple
 
-import numpy as np
-
+from golfsolve.engines import Heartbeat, Values, carry_on
 from golfsolve.engines.choice import lattice_lacks
 from golfsolve.engines.players.odometer import count_tableaus
-from golfsolve.engines.players.planners import Plan, exact_states
-from golfsolve.engines.players.quick import Playouts
+from golfsolve.engines.players.plans import ExactPlan, MixedPlan, Plan, exact_states
+from golfsolve.engines.players.playouts import by_playouts
 from golfsolve.game.cards import UNSEEN, rank_of
-from golfsolve.game.layout import GOLF
-from golfsolve.game.position import Position, Source
+from golfsolve.game.position import Position
 from golfsolve.game.rules import Goal
-
-Values = dict[Source, float]
 
 # The most work for one move, in pairs of a tableau and a state of the stock.
 LATTICE_PAIRS = 30_000_000
 EXACT_PAIRS = 300_000
 MIXED_PAIRS = 5_100_000
 SEARCH_NODES = 500_000
-# Playouts go in rounds, each for the moves that may still be best. A round plays about this many
-# cards for each move; fewer in a game larger than Golf, which has more moves and longer runs.
-ROUNDS, ROUND_CARDS = 6, 4000
-_DOUBT = 2.0  # standard errors: a move that is further behind drops out
-_SURE_WINS = 10  # a move that has won this many playouts, and lost none, needs no more
-_STROKE = 0.01  # in playouts, a card left costs this share of a win
 
 # Both estimates are low: cards put back may never come, and the expert outplays its playouts. Their
 # log odds are scaled and shifted by these, fitted to exact values in Golf and to wins in TriPeaks.
@@ -45,9 +34,9 @@ class Advice(NamedTuple):
 
 
 class Expert:
-    """It keeps its latest plans only to save time. `heartbeat` may raise to stop it."""
+    """It keeps its latest plans only to save time."""
 
-    def __init__(self, heartbeat: Callable[[], None] = lambda: None) -> None:
+    def __init__(self, heartbeat: Heartbeat = carry_on) -> None:
         self._heartbeat = heartbeat
         self._plans: dict[Goal, Plan] = {}
 
@@ -62,18 +51,17 @@ class Expert:
         if len(tied) > 1 and (exact or not 0 < best < 0.99):
             scores, _ = self._value_moves(view, "score", is_tie_break=True)
             values |= dict.fromkeys(tied, best)
-        return Advice(
-            dict(sorted(values.items(), key=lambda pair: (-pair[1], scores[pair[0]]))), exact
-        )
+        ranked = sorted(values.items(), key=lambda pair: (-pair[1], scores[pair[0]]))
+        return Advice(dict(ranked), exact)
 
     def _value_moves(self, view: Position, goal: Goal, is_tie_break: bool = False) -> Advice:
         self._heartbeat()
         if any(UNSEEN in column for column in view.columns):
-            return Advice(_by_playouts(view, goal), False)
+            return _estimate(by_playouts(view, goal), goal, *_PLAYOUT_FIT)
         tableaus, states = count_tableaus(view), exact_states(view)
         has_lattice = not (is_tie_break or lattice_lacks(view.variant))
         if tableaus * max(states, 16) <= EXACT_PAIRS // (4 if has_lattice or is_tie_break else 1):
-            return Advice(self._by_plan(view, goal, is_exact=True), True)
+            return Advice(self._by_plan(ExactPlan, view, goal), True)
         if not view.stock or len(set(map(rank_of, view.pool))) == 1:
             return _by_search(view, goal, self._heartbeat)
         if has_lattice and tableaus * max(states, 200) <= LATTICE_PAIRS:
@@ -81,25 +69,29 @@ class Expert:
 
             return Advice(value_moves([view], goal, lambda done: self._heartbeat())[0], True)
         # Most numbers of a layout with covers are no tableau, and cost little.
-        if tableaus * max(len(view.stock), 16) > MIXED_PAIRS * (
-            1 if view.variant.layout.is_columns else 3
-        ):
-            return Advice(_by_playouts(view, goal), False)
-        values = self._by_plan(view, goal, is_exact=False)
-        return Advice(_calibrated(values, *_PLANNER_FIT) if goal == "win" else values, False)
+        most_pairs = MIXED_PAIRS if view.variant.layout.is_columns else 3 * MIXED_PAIRS
+        if tableaus * max(len(view.stock), 16) > most_pairs:
+            return _estimate(by_playouts(view, goal), goal, *_PLAYOUT_FIT)
+        return _estimate(self._by_plan(MixedPlan, view, goal), goal, *_PLANNER_FIT)
 
-    def _by_plan(self, view: Position, goal: Goal, is_exact: bool) -> Values:
-        if goal not in self._plans or not self._plans[goal].covers(view, goal, is_exact):
-            self._plans[goal] = Plan(view, goal, is_exact)
+    def _by_plan(self, kind: type[ExactPlan | MixedPlan], view: Position, goal: Goal) -> Values:
+        latest = self._plans.get(goal)
+        if not (isinstance(latest, kind) and latest.covers(view)):
+            self._plans[goal] = kind(view, goal)
         return self._plans[goal].values(view)
 
 
-def _calibrated(chances: Values, scale: float, shift: float) -> Values:
-    wins = {source: chance**scale * math.exp(shift) for source, chance in chances.items()}
-    return {source: win / (win + (1 - chances[source]) ** scale) for source, win in wins.items()}
+def _estimate(values: Values, goal: Goal, scale: float, shift: float) -> Advice:
+    def fitted(chance: float) -> float:
+        win: float = chance**scale * math.exp(shift)
+        return win / (win + math.pow(1 - chance, scale))
+
+    if goal == "win":
+        values = {source: fitted(chance) for source, chance in values.items()}
+    return Advice(values, False)
 
 
-def _by_search(view: Position, goal: Goal, heartbeat: Callable[[], None]) -> Advice:
+def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> Advice:
     """Nothing is left to chance, so the position can be solved."""
     from golfsolve.engines.search.plan import Searcher
 
@@ -112,33 +104,3 @@ def _by_search(view: Position, goal: Goal, heartbeat: Callable[[], None]) -> Adv
         chance = {"won": 1.0, "lost": 0.0, "unknown": 0.5}[found.status]
         values[move.source] = chance if goal == "win" else float(found.score)
     return Advice(values, exact)
-
-
-def _by_playouts(view: Position, goal: Goal) -> Values:
-    """A move's value is the winner's, less how far it fell behind on the deals that both met."""
-    playouts, running = Playouts(view), [move.source for move in view.legal_moves()]
-    cards = ROUND_CARDS * min(GOLF.size / view.variant.tableau_size, 1) ** 1.5
-    samples = max(int(cards) // (view.cards_left + len(view.stock)), 5)
-    scores = np.empty((0, len(running)))
-    behind: Values = {}
-    for _ in range(ROUNDS):
-        scores = np.vstack([scores, playouts.scores(running, samples)])
-        worth = (scores <= 0) - _STROKE * scores if goal == "win" else -scores
-        gaps = worth[:, [worth.mean(axis=0).argmax()]] - worth
-        means = gaps.mean(axis=0)
-        stays = means <= _DOUBT * gaps.std(axis=0) / math.sqrt(len(gaps))
-        behind |= dict(zip(running, means.tolist(), strict=True))
-        best = scores[:, means.argmin()]
-        running, scores = (
-            [m for m, stay in zip(running, stays, strict=True) if stay],
-            scores[:, stays],
-        )
-        is_sure = goal == "win" and len(best) >= _SURE_WINS and (best <= 0).all()
-        if len(running) == 1 or is_sure:
-            break
-    if goal == "score":
-        return {source: float(best.mean()) + gap for source, gap in behind.items()}
-    chance = float((best <= 0).mean())
-    return _calibrated(
-        {source: max(chance - gap, 0.0) for source, gap in behind.items()}, *_PLAYOUT_FIT
-    )

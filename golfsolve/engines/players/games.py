@@ -93,6 +93,5 @@ def play_out(
                 draw(table, stock)
             else:
                 take(table, moves[number], cells)
-            scores[sample, number] = _play_on(
-                table, cells, stock, as_int(WEIGHTED), patience, cells[:0]
-            )
+            score = _play_on(table, cells, stock, as_int(WEIGHTED), patience, cells[:0])
+            scores[sample, number] = score

@@ -5,38 +5,24 @@ keeps a value only for each number of draws left, and takes each draw to have th
 ranks, as if cards were put back. That is small enough for a whole opening, and is a good estimate.
 
 In the kernels more is better: a score is held as the strokes saved. The mixed planner's values are
-16-bit fractions, which are twice as quick as floats, and are low by a few in ten thousand.
+16-bit fractions of WHOLE, which are twice as quick as floats, and are low by a few in ten thousand.
 """
 
-import math
-from collections import Counter
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.engines.players.odometer import (
-    LANES,
-    advance,
-    chain_heights,
-    count_tableaus,
-    last_taken,
-    look,
-    new_walk,
-    start,
-)
-from golfsolve.engines.ranks import NO_CARD, RANK_CODES, aligned, as_ranks
+from golfsolve.engines.players.odometer import LANES, advance, last_taken, look, start
+from golfsolve.engines.ranks import NO_CARD, RANK_CODES
 from golfsolve.engines.vectors import Vector, load, maximum, moved_up, store, times, where_below
-from golfsolve.game.cards import WILD, rank_of
-from golfsolve.game.position import Position, Source
-from golfsolve.game.rules import Goal
+from golfsolve.game.cards import WILD
 from golfsolve.jit import as_int, helper, kernel
 
 Array = NDArray[Any]
 
 _SPARE = RANK_CODES  # a row of `plays`
-_WHOLE = 0xFFFF
-_TINY = 1e-30
+WHOLE = 0xFFFF
 
 
 @helper
@@ -77,6 +63,13 @@ def _record(walk: Any, ring: Array, draw: Vector, lane: int, moves: Array) -> No
 
 
 @helper
+def _compose(
+    gain: Vector, again: Vector, earlier_gain: Vector, earlier_again: Vector
+) -> tuple[Vector, Vector]:
+    return gain + times(again, earlier_gain), times(again, earlier_again)
+
+
+@helper
 def _one_more_draw(walk: Any, wait: Vector, first: int) -> Vector:
     """By draws left, what one more is worth to a player who plays whatever beats `wait`.
 
@@ -88,28 +81,16 @@ def _one_more_draw(walk: Any, wait: Vector, first: int) -> Vector:
         play = load(walk.plays, walk.kinds[kind])
         chance = where_below(wait, play, load(walk.chances, kind))
         gain, again = gain + times(chance, play), again + chance
-    again = _WHOLE - again
-    gain, again = (
-        gain + times(again, moved_up(gain, 1, 0)),
-        times(again, moved_up(again, 1, _WHOLE)),
-    )
-    gain, again = (
-        gain + times(again, moved_up(gain, 2, 0)),
-        times(again, moved_up(again, 2, _WHOLE)),
-    )
-    gain, again = (
-        gain + times(again, moved_up(gain, 4, 0)),
-        times(again, moved_up(again, 4, _WHOLE)),
-    )
-    gain, again = (
-        gain + times(again, moved_up(gain, 8, 0)),
-        times(again, moved_up(again, 8, _WHOLE)),
-    )
+    again = WHOLE - again
+    gain, again = _compose(gain, again, moved_up(gain, 1, 0), moved_up(again, 1, WHOLE))
+    gain, again = _compose(gain, again, moved_up(gain, 2, 0), moved_up(again, 2, WHOLE))
+    gain, again = _compose(gain, again, moved_up(gain, 4, 0), moved_up(again, 4, WHOLE))
+    gain, again = _compose(gain, again, moved_up(gain, 8, 0), moved_up(again, 8, WHOLE))
     return gain + times(again, first)
 
 
 @kernel
-def _plan_mixed(
+def plan_mixed(
     walks: Array,
     ring: Array,
     cleared: Array,
@@ -142,7 +123,7 @@ def _plan_mixed(
 
 
 @kernel
-def _plan_exact(
+def plan_exact(
     walks: Array,
     rings: Array,
     cleared: Array,
@@ -166,9 +147,8 @@ def _plan_exact(
                 value = cards = np.float32(0)
                 for kind in range(walk.kind_count):
                     play, wait = plays[kind, leads_to[state, kind]], draws[leads_to[state, kind]]
-                    value += held[state, kind] * (
-                        play if walk.must_play and play else max(play, wait)
-                    )
+                    best = play if walk.must_play and play else max(play, wait)
+                    value += held[state, kind] * best
                     cards += held[state, kind]
                 draws[state] = value / cards if cards else stopped[walk.cards_left]
             draw = load(draws, block * LANES) if tableau else load(cleared[block].lanes, ())
@@ -176,80 +156,3 @@ def _plan_exact(
                 _record(walk, rings[block], draw, len(held) - 1, moves[tableau])
             _send(walk, rings[block], draw)
         advance(walk)
-
-
-def exact_states(view: Position) -> int:
-    return math.prod(count + 1 for count in Counter(map(rank_of, view.pool)).values())
-
-
-class Plan:
-    """The moves' values in a view, and wherever a short run of plays leads from it."""
-
-    _RUN = 8
-
-    def __init__(self, view: Position, goal: Goal, is_exact: bool) -> None:
-        self._view, self._goal, self._is_exact = view, goal, is_exact
-        number, cards, draws = "f4" if is_exact else "u2", view.cards_left, len(view.stock)
-        walks, self._order = new_walk(view, number)
-        walk, by_rank = walks[0], np.bincount(as_ranks(view.pool))
-        kinds = np.flatnonzero(by_rank)
-        counts = by_rank[kinds]
-        walk["kind_count"], walk["kinds"][: len(kinds)] = len(kinds), kinds
-        walk["chances"][: len(kinds)] = counts[:, None] * _WHOLE // max(len(view.pool), 1)
-        walk["least"] = _TINY if is_exact else 1
-
-        # One draw is not worth another block: its value is taken to go on as the last two did.
-        self._is_short = not is_exact and draws > 0 and draws % LANES == 0
-        draws_left = states = np.arange(
-            exact_states(view) if is_exact else draws + 1 - self._is_short
-        )
-        if is_exact:
-            strides = np.cumprod([1, *(counts + 1)])[:-1]
-            held = states[:, None] // strides % (counts + 1)
-            draws_left = np.maximum(held.sum(axis=1) - (len(view.pool) - draws), 0)
-
-        # Strokes are saved against the full tableau, so that plays leave all values as they are.
-        full, for_score = view.variant.tableau_size, goal == "score"
-        self._unit = 1 if is_exact else _WHOLE // (full + draws if for_score else 1)
-        vector, blocks = np.dtype([("lanes", number, LANES)]), -(-len(states) // LANES)
-        cleared = np.zeros(blocks, vector)
-        cleared.view(number)[: len(states)] = self._unit * (full + draws_left if for_score else 1)
-        stopped = (self._unit * (full - np.arange(cards + 1)) * for_score).astype(number)
-        rings = aligned((blocks if is_exact else 1, walk["ring_starts"][len(self._order)]), vector)
-        self._moves = np.empty((count_tableaus(view), len(self._order) + 1, 2), number)
-        kept = cards - self._RUN, self._moves
-
-        if is_exact:
-            leads_to = (states[:, None] - strides * (held > 0)).astype(np.uint32)
-            held = (held * (draws_left > 0)[:, None]).astype(np.float32)
-            work = np.zeros((len(kinds) + 1, blocks * LANES), np.float32)
-            _plan_exact(walks, rings, cleared, stopped, held, leads_to, work[1:], work[0], *kept)
-        else:
-            carries = np.empty(len(self._moves), number)
-            _plan_mixed(walks, rings[0], cleared, stopped, carries, len(states) - 1, *kept)
-
-    def covers(self, view: Position, goal: Goal, is_exact: bool) -> bool:
-        """If so, it gives the very values that a new plan would."""
-        own = self._view
-        return (
-            (view.variant, view.stock, view.unseen) == (own.variant, own.stock, own.unseen)
-            and (goal, is_exact) == (self._goal, self._is_exact)
-            and view.cards_left >= own.cards_left - self._RUN
-            and all(a == b[: len(a)] for a, b in zip(view.columns, own.columns, strict=True))
-        )
-
-    def values(self, view: Position) -> dict[Source, float]:
-        """Each legal move's chance to win, or expected score."""
-        layout, heights, tableau = view.variant.layout, chain_heights(view), 0
-        radices = chain_heights(self._view)
-        for chain in self._order[::-1]:
-            tableau = tableau * (radices[chain] + 1) + heights[chain]
-        tops = (layout.chains[c][heights[c] - 1] // layout.height + 1 for c in self._order)
-        found = dict(zip([*tops, "stock"], self._moves[tableau].tolist(), strict=True))
-        values: dict[Source, float] = {}
-        for move in view.legal_moves():
-            last, before = found[move.source]
-            value = (2 * last - before if self._is_short else last) / self._unit
-            value = 0.0 if last <= (1e-20 if self._is_exact else 1) else max(value, 0.0)
-            values[move.source] = layout.size - value if self._goal == "score" else min(value, 1.0)
-        return values

@@ -58,9 +58,8 @@ def _end_worth(table: Any, waste: int) -> float:
     turned_up = bit_count(table.tops[FACE_DOWN] & table.exposed)
     worth: float = table.weights[COVERAGE] * _sum_over(table.unseen, hosts)
     if turned_up:
-        worth += (
-            table.weights[CARRIES_ON] * turned_up * _sum_over(table.unseen, table.accepts[waste])
-        )
+        going_on = _sum_over(table.unseen, table.accepts[waste])
+        worth += table.weights[CARRIES_ON] * turned_up * going_on
     return worth / max(as_int(table.unseen_cards), 1)
 
 

@@ -7,6 +7,7 @@ so a result depends on the deal, the goal and the budget alone.
 from collections.abc import Callable
 from functools import cached_property
 
+from golfsolve.engines import Heartbeat, carry_on
 from golfsolve.engines.choice import Cuts, sound_cuts
 from golfsolve.engines.ranks import Ranks, ranks_of, suitless
 from golfsolve.engines.search.backward import reverse_deal
@@ -31,16 +32,10 @@ def _widest_beam(variant: Variant) -> int:
 
 
 class Searcher:
-    """Solves positions of one variant, one at a time. Not to be shared between threads.
-
-    `heartbeat` is called a few times a second, and may raise to stop the search.
-    """
+    """Solves positions of one variant, one at a time. Not to be shared between threads."""
 
     def __init__(
-        self,
-        variant: Variant,
-        heartbeat: Callable[[], None] = lambda: None,
-        cuts: Cuts | None = None,
+        self, variant: Variant, heartbeat: Heartbeat = carry_on, cuts: Cuts | None = None
     ) -> None:
         self._variant, self._heartbeat = variant, heartbeat
         self._cuts = sound_cuts(variant) if cuts is None else cuts

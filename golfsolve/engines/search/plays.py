@@ -108,9 +108,8 @@ def _ranks_worth_playing(
     """
     now, before = load(board.next_draw, drawn), load(board.next_draw, drawn_before)
     by_drawing = lanes_below(now, before) & lanes_below(now, most + 1)
-    return (
-        as_int((by_drawing & ~accepted) | (accepted & ~lanes_below(before, drawn + 1))) & _ALL_KINDS
-    )
+    at_once = accepted & ~lanes_below(before, drawn + 1)
+    return as_int((by_drawing & ~accepted) | at_once) & _ALL_KINDS
 
 
 @helper

@@ -3,10 +3,9 @@
 Kernels run in slices of nodes, with a heartbeat between, so that Ctrl-C is heard.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
+from golfsolve.engines import Heartbeat
 from golfsolve.engines.choice import Cuts
 from golfsolve.engines.ranks import Ranks, aligned
 from golfsolve.engines.search.beam import KEPT, OFFER, SLOTS_PER_STATE, beam
@@ -26,7 +25,7 @@ class Runner:
     """`score` is that of the best line found, and `floor` what no line beats: it is proven."""
 
     def __init__(
-        self, variant: Variant, cuts: Cuts, heartbeat: Callable[[], None], backward: bool = False
+        self, variant: Variant, cuts: Cuts, heartbeat: Heartbeat, backward: bool = False
     ) -> None:
         self._heartbeat = heartbeat
         self._boards = new_board(variant, cuts, backward)

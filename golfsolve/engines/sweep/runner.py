@@ -1,11 +1,10 @@
 """Opening deals go through the sweep that suits their layout, a vector full at a time."""
 
-from collections.abc import Callable
-
 import numpy as np
 from numba.core.codegen import get_host_cpu_features
 
 from golfsolve.dealing.sources import Bytes, Integers
+from golfsolve.engines import Heartbeat
 from golfsolve.engines.choice import fits_odometer, sweep_lacks
 from golfsolve.engines.ranks import (
     NO_CARD,
@@ -75,7 +74,7 @@ def _like_together(deals: Deals, variant: Variant) -> Integers:
 
 
 def best_scores(
-    deals: Deals, variant: Variant, heartbeat: Callable[[], None], lanes: int = ODOMETER_LANES
+    deals: Deals, variant: Variant, heartbeat: Heartbeat, lanes: int = ODOMETER_LANES
 ) -> Integers:
     """The proven best score of each deal."""
     assert not sweep_lacks(variant)
@@ -85,7 +84,7 @@ def best_scores(
     return _sweep(deals.among(order), variant, heartbeat, lanes)[np.argsort(order)]
 
 
-def _sweep(deals: Deals, variant: Variant, heartbeat: Callable[[], None], lanes: int) -> Integers:
+def _sweep(deals: Deals, variant: Variant, heartbeat: Heartbeat, lanes: int) -> Integers:
     sweep = _Odometer(variant, lanes) if fits_odometer(variant.layout) else _List(variant)
     size, accepts = variant.tableau_size, accepted_ranks(variant)
     nothing = np.full(len(deals), NO_CARD, np.uint8)
@@ -101,7 +100,5 @@ def _sweep(deals: Deals, variant: Variant, heartbeat: Callable[[], None], lanes:
         set_deals(lasts, nexts, fits, deals.stocks[some], accepts, by_rank, *sweep.tables)
         draws[:, some] = sweep.run()[:, : len(deals) - first]
     cards_left = np.argmax(draws[::-1] != UNREACHED, axis=0)
-    scores: Integers = np.where(
-        cards_left, cards_left, draws[size].astype(int) - variant.stock_size
-    )
-    return scores
+    spared = variant.stock_size - draws[size].astype(np.int64)
+    return np.asarray(np.where(cards_left, cards_left, -spared))

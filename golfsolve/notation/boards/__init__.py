@@ -43,8 +43,8 @@ def read_board(
                     fitting.append(other.name)
         if not fitting:
             raise
-        cause, line = getattr(error, "cause", error), getattr(error, "line", None)
-        raise LineError(f"{cause}. It would fit -v {' or '.join(fitting)}", line) from None
+        mistake, names = LineError.of(error), " or ".join(fitting)
+        raise LineError(f"{mistake.cause}. It would fit -v {names}", mistake.line) from None
 
 
 def _read(

@@ -20,9 +20,7 @@ def draft_from_json(value: Any, variant: Variant) -> Draft:
         needs = f"it needs a list of {wanted} ({ACCEPTED})"
         raise InputError(f"its JSON is not a board of {variant.title}: {needs}")
     piles = [_entries(pile, key) for pile in fields[key]]
-    draft = Draft(
-        places_in(piles, variant) if key == "rows" else [without_gaps(pile) for pile in piles]
-    )
+    draft = Draft(places_in(piles, variant) if key == "rows" else list(map(without_gaps, piles)))
 
     if waste_key := _only_key(fields, ["waste", "hole", "foundations", "foundation"]):
         draft.waste = without_gaps(_entries(fields[waste_key], waste_key))
@@ -32,14 +30,14 @@ def draft_from_json(value: Any, variant: Variant) -> Draft:
             draft.stock.reverse()
     if fields.get("unseen") is not None:
         draft.unseen = without_gaps(_entries(fields["unseen"], "unseen"))
-    draft.notices += ["a saved game is read from its start"] * bool(is_saved_game)
+    if is_saved_game:
+        draft.notices.append("a saved game is read from its start")
     return draft
 
 
 def _only_key(fields: dict[str, Any], names: list[str]) -> str | None:
-    found = [name for name in names if fields.get(name, []) != []] or [
-        name for name in names if name in fields
-    ]
+    given = [name for name in names if name in fields]
+    found = [name for name in given if fields[name] != []] or given
     if len(found) > 1:
         raise InputError(f'its JSON has both "{found[0]}" and "{found[1]}": keep one')
     return found[0] if found else None

@@ -1,10 +1,8 @@
 """A draft becomes a position, if the game could have led to it."""
 
-from collections import Counter
-
 from golfsolve.errors import InputError, LineError, counted
-from golfsolve.game.cards import UNSEEN, Card, has_suit, in_order, plural, rank_of, without
-from golfsolve.game.position import Position
+from golfsolve.game.cards import UNSEEN, Card, has_suit, in_order, without
+from golfsolve.game.position import Position, first_excess
 from golfsolve.game.variants import Variant
 from golfsolve.notation.boards.draft import Draft
 from golfsolve.notation.words import Entry
@@ -84,27 +82,19 @@ def _check_in_sight(draft: Draft, variant: Variant, hidden: bool) -> None:
 
 
 def _check_deck(entries: list[Entry], variant: Variant) -> None:
-    lines_of: dict[Card, list[int | None]] = {}
-    ranks: Counter[int] = Counter()
-    for card, line, _ in entries:
-        lines = lines_of.setdefault(card, [])
-        lines.append(line)
-        if has_suit(card) and len(lines) > variant.decks:
-            times = "twice" if len(lines) == 2 else f"{len(lines)} times"
-            also = f" (first on line {lines[0]})" if lines[0] and lines[0] != line else ""
-            raise LineError(f"{card} appears {times}{also}{_missing(entries, variant)}", line)
-    for card, line, _ in entries:
-        ranks[rank := rank_of(card)] += 1
-        if ranks[rank] > (most := variant.copies(rank)):
-            total = sum(rank_of(entry.card) == rank for entry in entries)
-            found = f"too many {plural(rank)}: {total}, where the game has {most}"
-            raise LineError(found + _missing(entries, variant), line)
+    cards = [entry.card for entry in entries]
+    if found := first_excess(cards, variant):
+        index, cause = found
+        line, first = entries[index].line, entries[cards.index(cards[index])].line
+        if has_suit(cards[index]) and first and first != line:
+            cause += f" (first on line {first})"
+        raise LineError(cause + _missing(cards, variant), line)
 
 
-def _missing(entries: list[Entry], variant: Variant) -> str:
+def _missing(cards: list[Card], variant: Variant) -> str:
     """What a slip in a whole deck has probably pushed out."""
-    unseen = without(variant.deck, (entry.card for entry in entries))
-    if len(entries) != len(variant.deck) or not 1 <= len(unseen) <= 3:
+    unseen = without(variant.deck, cards)
+    if len(cards) != len(variant.deck) or not 1 <= len(unseen) <= 3:
         return ""
     return f", and {', '.join(unseen)} {'is' if len(unseen) == 1 else 'are'} missing"
 

@@ -17,7 +17,7 @@ from golfsolve.notation.decks import Order, order_shown_by, written_order
 from golfsolve.notation.words import GAP, Entry, read_cards
 
 Reading = Callable[[], Draft]
-Piles = dict[str, list[Line]]  # the line with each label, and any that continue it
+Labelled = dict[str, list[Line]]  # the line with each label, and any that continue it
 
 
 def readings(
@@ -32,8 +32,9 @@ def readings(
     if is_deck and (variant.stock_size or order or len(written) == 1):
         yield [partial(_as_deck, page, written, variant, order)]
 
+    has_rules = any(line.is_rule for line in page.lines)
     for wrappings in _wrappings(page, variant):
-        for with_rules in (False, True)[: 1 + any(line.is_rule for line in page.lines)]:
+        for with_rules in (False, True) if has_rules else (False,):
             each_one = []
             for piles in wrappings:
                 in_piles = [line for lines in piles.values() for line in lines]
@@ -59,17 +60,18 @@ def _fail(error: InputError, notices: list[str]) -> list[list[Entry]]:
     raise error
 
 
-def _wrappings(page: Page, variant: Variant) -> Iterator[list[Piles]]:
+def _is_loose(line: Line) -> bool:
+    return bool(line.words) and not line.pile and not line.is_rule
+
+
+def _wrappings(page: Page, variant: Variant) -> Iterator[list[Labelled]]:
     """Where the labelled piles end: as the page's shape says; at their line; or as a full stock."""
     starts = {line.pile: n for n, line in enumerate(page.lines) if line.pile}
     following = {
-        pile: list(
-            takewhile(lambda e: e.words and not e.pile and not e.is_rule, page.lines[n + 1 :])
-        )
-        for pile, n in starts.items()
+        pile: list(takewhile(_is_loose, page.lines[n + 1 :])) for pile, n in starts.items()
     }
     alone = {pile: [page.lines[n]] for pile, n in starts.items()}
-    loose = [line for line in page.lines if line.words and not line.pile and not line.is_rule]
+    loose = list(filter(_is_loose, page.lines))
 
     def wrapped(pile: str) -> list[Line]:
         """Lines that hang under the pile's first card; else all, if they are not the tableau."""
@@ -84,16 +86,16 @@ def _wrappings(page: Page, variant: Variant) -> Iterator[list[Piles]]:
         return
     yield [{pile: alone[pile] + wrapped(pile) for pile in alone}]
     if "stock" in alone:
-        options = [
-            alone["stock"] + following["stock"][:n] for n in range(1, variant.stock_size + 1)
-        ]
-        sizes = [
-            (sum(len(read_cards(w.text)) for e in own for w in e.words), own) for own in options
-        ]
-        yield [alone | {"stock": own} for size, own in sizes if size == variant.stock_size][:1]
+        stock = alone["stock"]
+        for line in following["stock"][: variant.stock_size]:
+            stock = [*stock, line]
+            words = (word.text for each in stock for word in each.words)
+            if sum(len(read_cards(word)) for word in words) == variant.stock_size:
+                yield [alone | {"stock": stock}]
+                return
 
 
-def _draft(page: Page, piles: Piles, way: Way, variant: Variant) -> Draft:
+def _draft(page: Page, piles: Labelled, way: Way, variant: Variant) -> Draft:
     draft = Draft(notices=list(page.notices), stock_is_shuffled=page.stock_is_shuffled)
     stock = piles.get("stock")
     for pile, lines in piles.items():
@@ -167,14 +169,12 @@ def _as_deck(page: Page, lines: Sequence[Line], variant: Variant, order: Order |
     if len(entries) not in (dealt, len(variant.deck)) or any(e.card == GAP for e in entries):
         found = f"found {counted(len(entries), 'card')} and no labels"
         advice = "label the Stock and the Waste, or give the whole deck"
-        raise LineError(
-            f"{found}, but {variant.title} deals {dealt}: {advice}",
-            lines[-1].number if lines else None,
-        )
+        last = lines[-1].number if lines else None
+        raise LineError(f"{found}, but {variant.title} deals {dealt}: {advice}", last)
 
     deck = [entry for _, entry in sorted(zip(places, entries, strict=False))]
-    size, height = variant.tableau_size, variant.layout.height
-    draft.columns = [deck[foot : foot + height] for foot in range(0, size, height)]
-    draft.waste, draft.stock = deck[size : variant.cards_laid], deck[variant.cards_laid :]
+    draft.columns = variant.layout.in_piles(deck)
+    draft.waste = deck[variant.tableau_size : variant.cards_laid]
+    draft.stock = deck[variant.cards_laid :]
     draft.unseen = entries[dealt:] or None
     return draft

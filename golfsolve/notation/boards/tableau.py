@@ -64,7 +64,7 @@ class Tableau:
         columns = [(line.number, self._entries(line)) for line in lines]
         if len(lines) < wanted and lines and (empty := self._blanks(wanted - len(lines))):
             columns = sorted([*columns, *((n, []) for n in empty)], key=lambda pair: pair[0])
-            where = f"line{'s' * (len(empty) > 1)} {', '.join(map(str, empty))}"
+            where = f"{'lines' if len(empty) > 1 else 'line'} {', '.join(map(str, empty))}"
             notices.append(f"a blank line is read as an empty column: {where}")
         if len(columns) != wanted:
             cause = f"found {counted(len(lines), 'column')}, but {self._variant.title} has {wanted}"
@@ -79,7 +79,7 @@ class Tableau:
     def _entries(self, line: Line) -> list[Entry]:
         if _has_colon(line):
             first, *rest = line.words
-            words = [replace(first, text=first.text[1:])] * (first.text != ":") + rest
+            words = rest if first.text == ":" else [replace(first, text=first.text[1:]), *rest]
             line = replace(line, words=words)
         return self._page.entries(line)
 
@@ -101,9 +101,8 @@ class Tableau:
             return None
         for line, each in zip(self._lines, found, strict=True):
             if not each:
-                raise LineError(
-                    "the other lines of the tableau have a number, but not this", line.number
-                )
+                cause = "the other lines of the tableau have a number, but not this"
+                raise LineError(cause, line.number)
         for expected, (number, _, line) in enumerate(numbered, min(numbers[0], 1)):
             if number != expected:
                 cause = f"this line is numbered {number}, where {expected} should come next"
@@ -163,7 +162,7 @@ class Tableau:
         for row in rows:
             if len(row) != width:
                 found = f"this row has {counted(len(row), 'place')}"
-                advice = ": write '-' for each card that is gone" * (len(row) < width)
+                advice = ": write '-' for each card that is gone" if len(row) < width else ""
                 cause = f"{found}, but {self._variant.title} has {width} columns{advice}"
                 raise LineError(cause, row[0].line if row else None)
         return [without_gaps([row[column] for row in rows]) for column in range(width)]
@@ -188,8 +187,7 @@ class Tableau:
         if not order:
             notices.append("the tableau is read row by row: if it is not, say how with --order")
         ordered = [entry for _, entry in sorted(zip(cells, entries, strict=True))]
-        feet = range(0, layout.size, layout.height)
-        return [without_gaps(ordered[foot : foot + layout.height]) for foot in feet]
+        return list(map(without_gaps, layout.in_piles(ordered)))
 
     # As on a screen
 

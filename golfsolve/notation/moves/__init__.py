@@ -11,12 +11,12 @@ from golfsolve.errors import LineError
 from golfsolve.game.position import Position
 from golfsolve.notation.moves.formats import from_black_hole_solver, from_json_item, json_items
 from golfsolve.notation.moves.readings import Reading, has_lettered_ranks, readings
-from golfsolve.notation.moves.replay import Replay, replay
+from golfsolve.notation.moves.replay import Replay, UnnamedCardError, replay
 from golfsolve.notation.moves.tokens import MOST_MOVES, split_moves
 from golfsolve.notation.pasted import pasted_moves
 from golfsolve.notation.text import decode, looks_like_json, read_json, typed_lines
 
-__all__ = ["Replay", "read_moves"]
+__all__ = ["Replay", "UnnamedCardError", "read_moves"]
 
 _HASHED_NUMBER = re.compile(r"(?<!\S)#(?=[0-9]{1,2}\b)")
 

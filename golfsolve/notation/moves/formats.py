@@ -47,11 +47,11 @@ def from_json_item(item: Any, number: int) -> list[Jotted]:
     """A move, and then any cards that it `shows`."""
     fields = item if isinstance(item, dict) else {}
     source, named, shows = fields.get("from"), fields.get("card"), fields.get("shows", [])
-    words = [named] * (named is not None) + (shows if isinstance(shows, list) else [None])
+    words = [] if named is None else [named]
+    words += shows if isinstance(shows, list) else [None]
     cards = [read_card(word) if isinstance(word, str) else None for word in words]
-    if not all(cards) or not (
-        type(source) is int or source == "stock" or (source is None and named)
-    ):
+    is_move = type(source) is int or source == "stock" or (source is None and named)
+    if not is_move or not all(cards):
         raise InputError(f'move {number} of its JSON is not like {{"from": 3, "card": "7H"}}')
     move = Jotted(source, cards.pop(0) if named is not None else None, None)
     return [move, *(Jotted(None, card, None) for card in cards)]

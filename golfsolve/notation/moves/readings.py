@@ -60,11 +60,10 @@ def _counts(tokens: Sequence[Token]) -> set[int]:
     lines = [list(own) for _, own in groupby(range(len(tokens)), lambda n: tokens[n].line)]
     if len(lines) == 1 and [token.kind for token in tokens] != ["number", "card"]:
         return set()
-    for side in (0, -1)[: 1 + (len(lines) > 2)]:
-        margin = [
-            (tokens[line[side]].kind, tokens[line[side]].number) for line in lines if line[1:]
-        ]
-        if margin == [("number", count) for count in range(1, len(lines) + 1)]:
+    for side in (0, -1) if len(lines) > 2 else (0,):
+        margin = [tokens[line[side]] for line in lines if line[1:]]
+        numbers = [token.number if token.kind == "number" else None for token in margin]
+        if numbers == [*range(1, len(lines) + 1)]:
             return {line[side] for line in lines}
     return set()
 
@@ -89,9 +88,9 @@ def _jot(tokens: Sequence[Token], joining: bool) -> list[Jotted]:
         move = Jotted("stock" if token.kind == "draw" else token.number, None, token.line)
         move = replace(move, as_rank=token.card) if token.kind == "number" else move
         joins = token.is_source or (joining and token.joins and token.kind == "pile")
-        moves.append(
-            replace(move, card=moves.pop().card) if joins and last and not last.source else move
-        )
+        if joins and last and not last.source:
+            move = replace(move, card=moves.pop().card)
+        moves.append(move)
     return moves
 
 
@@ -107,7 +106,7 @@ def _pair_every_card(tokens: Sequence[Token]) -> list[Jotted] | None:
             if other and other.kind == "card" and ends_line:
                 moves.append(Jotted(None, rest.pop().card, token.line))
         elif other and other.kind != "draw" and (token.kind == "card") != (other.kind == "card"):
-            card, pile = (token, rest.pop())[:: 1 if token.kind == "card" else -1]
+            card, pile = (token, rest.pop()) if token.kind == "card" else (rest.pop(), token)
             moves.append(Jotted(pile.number, card.card, token.line))
         else:
             return None

@@ -10,6 +10,10 @@ from golfsolve.game.history import History
 from golfsolve.game.position import IllegalMoveError, Position, Source
 
 
+class UnnamedCardError(LineError):
+    """A move turns up a card that neither the board nor the moves give."""
+
+
 @dataclass(frozen=True)
 class Jotted:
     """A move by its source, its card, or both. A card alone may also name what has turned up."""
@@ -62,11 +66,9 @@ def replay(start: Position, jotted: Sequence[Jotted], at_the_table: bool = False
         except InputError as error:
             return Replay(before, LineError(str(error), move.line))
         if history.now.needs and (rest or not at_the_table):
-            example = (
-                "draw 7H" if move.source == "stock" else f"{move.card or move.source} shows 7H"
-            )
+            example = f"{move.card or move.source} shows" if move.source != "stock" else "draw"
             cause = f"move {len(history.moves)} turns up a card that the board does not give"
-            raise LineError(f"{cause}: name it, as in '{example}'", move.line)
+            raise UnnamedCardError(f"{cause}: name it, as in '{example} 7H'", move.line)
     return Replay(history)
 
 

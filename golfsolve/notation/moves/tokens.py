@@ -15,6 +15,7 @@ MOST_MOVES = 1000
 
 _DRAWS = ("draw", "d", "stock", "flip", "talon")
 _PILE_WORDS = ("column", "col", "place", "pile", "stack")
+_OFTEN_MISTYPED = ("draw", "stock", "play", "then", *_PILE_WORDS)
 _BREAKS = ("then", "and", "next", ",", ";", ".", "->", "\u2192")
 _FILLERS = (
     *("play", "move", "moves", "card", "the", "of", "to", "onto", "waste"),
@@ -82,9 +83,7 @@ def _is_title(text: str) -> bool:
     prose = [w for w in words if re.match(r"[^\W\d]{3}", w) and w not in known and not read_card(w)]
     if not prose or sum(word.isdigit() for word in words) > 1:
         return False
-    if difflib.get_close_matches(
-        words[0], ("draw", "stock", "play", "then", *_PILE_WORDS), cutoff=0.75
-    ):
+    if difflib.get_close_matches(words[0], _OFTEN_MISTYPED, cutoff=0.75):
         return False
     return not any(word in _DRAWS[:3] or has_suit(read_card(word) or "") for word in words)
 

@@ -73,10 +73,8 @@ def read_result(kind: Kind, cells: Mapping[str, str]) -> tuple[Series, int]:
     if kind == "graded":
         wins = round(_read_figure(row, "win_share", 0, 1) * PLAYS)
         tenths = round(_read_figure(row, "difficulty", 0, 100) * 10) if score <= 0 else 0
-        deal, (least, most) = (
-            Graded(score, row["status"] == "unknown", wins, tenths),
-            series.value_limits,
-        )
+        deal = Graded(score, row["status"] == "unknown", wins, tenths)
+        least, most = series.value_limits
         if least <= score <= most and (deal.status, deal.grade) == (row["status"], row["grade"]):
             return series, deal.code
     elif kind == "played":
@@ -90,12 +88,8 @@ def read_result(kind: Kind, cells: Mapping[str, str]) -> tuple[Series, int]:
             raise InputError(f"the budget {quoted(cells['budget'])} is not a number")
         if row["optimal"] not in _TRUTH:
             raise InputError(f"optimal is {quoted(cells['optimal'])}, not true or false")
-        claimed = (
-            row["status"],
-            read_whole(cells["removed"], "removed"),
-            score,
-            _TRUTH[row["optimal"]],
-        )
+        removed = read_whole(cells["removed"], "removed")
+        claimed = row["status"], removed, score, _TRUTH[row["optimal"]]
         for code, found in results.items():
             if (found.status, found.removed, found.score, found.optimal) == claimed:
                 return series, code

@@ -28,7 +28,7 @@ from golfsolve.surveys.stats import Summary, new_summary
 _GATHERED_ROWS = 1 << 15
 _VALUE_TOLERANCE = 50  # millionths: a spreadsheet may keep only four decimals
 
-Progress = Callable[[int], None]
+BytesRead = Callable[[int], None]
 
 
 class Saved(NamedTuple):
@@ -46,11 +46,11 @@ class _OutOfOrderError(Exception):
     pass
 
 
-def summarise(saved: Sequence[Saved], progress: Progress = lambda size: None) -> list[Summary]:
-    """One summary for each series in the files. `progress` hears of bytes read."""
+def summarise(saved: Sequence[Saved], progress: BytesRead = lambda size: None) -> list[Summary]:
+    """One summary for each series in the files."""
     files, copies = _Files(saved, {}), dict[int, IO[bytes]]()
 
-    def blocks(number: int, progress: Progress) -> Generator[Rows, None, None]:
+    def blocks(number: int, progress: BytesRead) -> Generator[Rows, None, None]:
         if number in copies:
             copies[number].seek(0)
             while data := copies[number].read(2048 * SAVED_ROW.itemsize):
@@ -72,8 +72,8 @@ def summarise(saved: Sequence[Saved], progress: Progress = lambda size: None) ->
 
 def _merge(
     files: _Files,
-    blocks: Callable[[int, Progress], Generator[Rows, None, None]],
-    progress: Progress,
+    blocks: Callable[[int, BytesRead], Generator[Rows, None, None]],
+    progress: BytesRead,
 ) -> list[Summary]:
     sources = files.saved
     first_seeds = []
@@ -142,9 +142,8 @@ def _best_of_each_deal(rows: Rows, files: _Files) -> Rows:
     starts = np.flatnonzero(is_new)
     codes = rows["code"].astype(np.int64)
     kinds = np.array([series.kind for series in files.numbers])[rows["series"]]
-    lows = np.where(
-        kinds == "solved", floors_of(codes), codes - _VALUE_TOLERANCE * (kinds == "hidden")
-    )
+    leeway = np.where(kinds == "hidden", _VALUE_TOLERANCE, 0)
+    lows = np.where(kinds == "solved", floors_of(codes), codes - leeway)
     highs = np.where(kinds == "solved", scores_of(codes), codes)
     clashes = np.maximum.reduceat(lows, starts) > np.minimum.reduceat(highs, starts)
     if clashes.any():
@@ -166,9 +165,10 @@ def _contradiction(pair: Rows, files: _Files) -> InputError:
             claim = f"score {scores_of(row['code'])}"
         else:
             result = possible_results(series.variant)[row["code"]]
-            claim = f"{result.status} with {'best ' * result.optimal}score {result.score}"
-        claims.append(
-            f"{printable(files.saved[row['file']].name)}, line {row['line']} says {claim}"
-        )
+            claim = (
+                f"{result.status} with {'best score' if result.optimal else 'score'} {result.score}"
+            )
+        name = printable(files.saved[row["file"]].name)
+        claims.append(f"{name}, line {row['line']} says {claim}")
     deal = f"{series.shuffle} seed {pair[0]['seed']} under {series.variant.name}"
     return InputError(f"two rows contradict each other on {deal}: {', but '.join(claims)}")

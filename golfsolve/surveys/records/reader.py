@@ -5,14 +5,14 @@ import io
 from collections.abc import Callable, Generator, Iterator
 from itertools import islice
 from operator import itemgetter
-from typing import Any, TextIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.dealing.shuffles import Shuffle
 from golfsolve.errors import InputError, LineError, counted
-from golfsolve.notation.text import encoding_of
+from golfsolve.notation.text import encoding_of, require_text, short_lines
 from golfsolve.surveys.records.cells import COLUMNS, numbering_of, read_result, read_whole, tidy
 from golfsolve.surveys.results import Kind, Series
 
@@ -24,7 +24,6 @@ Rows = NDArray[np.void]
 _SERIES_BITS = 24
 _DELIMITERS = ",;\t|"
 _MOST_TITLE_LINES = 100
-_LONGEST_LINE = 1 << 16
 _BLOCK_ROWS = 2048  # few enough to stay in the cache
 _MOST_REMEMBERED = 1 << 15
 
@@ -37,7 +36,7 @@ def read_blocks(
     `numbers` gains a number for each series that is new.
     """
     with io.TextIOWrapper(raw, encoding_of(raw.peek(64)), errors="replace") as file:
-        lines, reported = _lines(file), 0
+        lines, reported = short_lines(file, "a batch file"), 0
         skipped, delimiter, header = _find_header(lines)
         table = _Table(header, numbers)
         # Unless strict, a stray quote in a column of notes would swallow the rest of the file.
@@ -49,9 +48,8 @@ def read_blocks(
                 block.extend(islice(reader, _BLOCK_ROWS))
             except csv.Error as error:
                 line = first_line + sum(map(_lines_in, block))
-                raise LineError(
-                    f"a quote is out of place, or the row is damaged: {error}", line
-                ) from None
+                cause = f"a quote is out of place, or the row is damaged: {error}"
+                raise LineError(cause, line) from None
             if not block:
                 return
             one_line_each = skipped + reader.line_num + 1 - first_line == len(block)
@@ -65,13 +63,6 @@ def read_blocks(
                 yield rows
 
 
-def _lines(file: TextIO) -> Iterator[str]:
-    for number, line in enumerate(iter(lambda: file.readline(_LONGEST_LINE), ""), 1):
-        if len(line) == _LONGEST_LINE:
-            raise LineError("the line is far too long for a batch file", number)
-        yield line
-
-
 def _lines_in(cells: list[str]) -> int:
     return 1 + "".join(cells).count("\n")
 
@@ -79,8 +70,7 @@ def _lines_in(cells: list[str]) -> int:
 def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
     """The header's line number, the delimiter, and the columns' names."""
     for number, line in enumerate(islice(lines, _MOST_TITLE_LINES), 1):
-        if "\0" in line:
-            raise InputError("it is not a text file: save it as CSV")
+        require_text(line)
         for delimiter in _DELIMITERS:
             cells = next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])
             names = [tidy(cell) for cell in cells]
@@ -127,10 +117,9 @@ class _Table(dict[tuple[str, ...], int]):
         if len(self) > _MOST_REMEMBERED:
             self.clear()
         series, code = read_result(self._kind, dict(zip(self._columns, cells, strict=True)))
-        self[cells] = packed = (code << _SERIES_BITS) | self._numbers.setdefault(
-            series, len(self._numbers)
-        )
-        self._numberings[packed % (1 << _SERIES_BITS)] = numbering_of(series.shuffle)
+        number = self._numbers.setdefault(series, len(self._numbers))
+        self._numberings[number] = numbering_of(series.shuffle)
+        self[cells] = packed = (code << _SERIES_BITS) | number
         return packed
 
     def read_plain(self, block: list[list[str]], first_line: int) -> Rows | None:

@@ -40,9 +40,8 @@ def scan(
         """Whether a write that was cut short could have left this as the end of the file."""
         # After a power cut, some file systems leave zeros where data had not reached the disk.
         written = row.rstrip(b"\0")
-        begins_well = start.startswith(written) or (
-            start[-1:] == b"," and written.startswith(start)
-        )
+        goes_on = start.endswith(b",") and written.startswith(start)
+        begins_well = goes_on or start.startswith(written)
         if not begins_well or b"\n" in row or len(written) == rows.longest:
             return False
         return not any(more.strip(b"\0") for more in iter(partial(file.read, 1 << 16), b""))

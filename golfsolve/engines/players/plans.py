@@ -1,0 +1,123 @@
+"""Sets the `planners` to work on a view, and reads the moves' values from what they keep."""
+
+import math
+from abc import ABC, abstractmethod
+from collections import Counter
+
+import numpy as np
+
+from golfsolve.dealing.sources import Integers
+from golfsolve.engines import Values
+from golfsolve.engines.players.odometer import LANES, chain_heights, count_tableaus, new_walk
+from golfsolve.engines.players.planners import WHOLE, Array, plan_exact, plan_mixed
+from golfsolve.engines.ranks import aligned, as_ranks
+from golfsolve.game.cards import rank_of
+from golfsolve.game.position import Position
+from golfsolve.game.rules import Goal
+
+_RUN = 8  # cards: the longest run of plays that one plan serves
+
+
+def exact_states(view: Position) -> int:
+    return math.prod(count + 1 for count in Counter(map(rank_of, view.pool)).values())
+
+
+class Plan(ABC):
+    """The moves' values in a view, and wherever a short run of plays leads from it."""
+
+    def __init__(self, view: Position, goal: Goal, number: str, unit: int, least: float) -> None:
+        """Values are of the type `number`, in which `unit` is a win, or a stroke saved."""
+        self._view, self._goal, self._unit = view, goal, unit
+        self._number, self._vector = number, np.dtype([("lanes", number, LANES)])
+        self._walks, self._order = new_walk(view, number)
+        walk, by_rank = self._walks[0], np.bincount(as_ranks(view.pool))
+        kinds = np.flatnonzero(by_rank)
+        walk["kind_count"], walk["kinds"][: len(kinds)], walk["least"] = len(kinds), kinds, least
+        self._counts, self._ring_size = by_rank[kinds], walk["ring_starts"][len(self._order)]
+        self._moves = np.empty((count_tableaus(view), len(self._order) + 1, 2), number)
+
+    def _endings(self, draws_left: Integers) -> tuple[Array, Array]:
+        """The values of a cleared tableau, by state; and of a game that stops, by cards left.
+
+        Strokes are saved against the full tableau, so that plays leave all values as they are.
+        """
+        full, for_score = self._view.variant.tableau_size, self._goal == "score"
+        cleared = np.zeros(math.ceil(len(draws_left) / LANES), self._vector)
+        saved = full + draws_left if for_score else 1
+        cleared.view(self._number)[: len(draws_left)] = self._unit * saved
+        removed = full - np.arange(self._view.cards_left + 1)
+        return cleared, (self._unit * removed * for_score).astype(self._number)
+
+    @abstractmethod
+    def _read(self, last: float, before: float) -> float:
+        """A move's value, from the two lanes that were kept of it."""
+
+    def covers(self, view: Position) -> bool:
+        """If so, it gives the very values that a new plan would."""
+        own = self._view
+        return (
+            (view.variant, view.stock, view.unseen) == (own.variant, own.stock, own.unseen)
+            and view.cards_left >= own.cards_left - _RUN
+            and all(a == b[: len(a)] for a, b in zip(view.columns, own.columns, strict=True))
+        )
+
+    def values(self, view: Position) -> Values:
+        layout, heights, tableau = view.variant.layout, chain_heights(view), 0
+        tallest = chain_heights(self._view)
+        for chain in self._order[::-1]:
+            tableau = tableau * (tallest[chain] + 1) + heights[chain]
+        tops = (layout.chains[c][heights[c] - 1] // layout.height + 1 for c in self._order)
+        found = dict(zip([*tops, "stock"], self._moves[tableau].tolist(), strict=True))
+        values: Values = {}
+        for move in view.legal_moves():
+            value = self._read(*found[move.source]) / self._unit
+            values[move.source] = layout.size - value if self._goal == "score" else min(value, 1.0)
+        return values
+
+
+class ExactPlan(Plan):
+    """A state is the unseen cards that are left: a number whose digits count each kind."""
+
+    def __init__(self, view: Position, goal: Goal) -> None:
+        super().__init__(view, goal, "f4", unit=1, least=1e-30)
+        states, radices = np.arange(exact_states(view))[:, None], self._counts + 1
+        strides = np.cumprod([1, *radices])[:-1]
+        held = states // strides % radices
+        draws_left = np.maximum(held.sum(axis=1) - (len(view.pool) - len(view.stock)), 0)
+        leads_to = (states - strides * (held > 0)).astype(np.uint32)
+        drawable = (held * (draws_left > 0)[:, None]).astype(np.float32)
+
+        cleared, stopped = self._endings(draws_left)
+        rings = aligned((len(cleared), self._ring_size), self._vector)
+        plays = np.zeros((len(radices), len(cleared) * LANES), np.float32)
+        draws = np.zeros(plays.shape[1], np.float32)
+        kept = view.cards_left - _RUN, self._moves
+        plan_exact(self._walks, rings, cleared, stopped, drawable, leads_to, plays, draws, *kept)
+
+    def _read(self, last: float, before: float) -> float:
+        return last if last > 1e-20 else 0.0
+
+
+class MixedPlan(Plan):
+    """A state is the number of draws left."""
+
+    def __init__(self, view: Position, goal: Goal) -> None:
+        draws = len(view.stock)
+        most = view.variant.tableau_size + draws if goal == "score" else 1
+        super().__init__(view, goal, "u2", unit=WHOLE // most, least=1)
+        chances = self._counts * WHOLE // max(len(view.pool), 1)
+        self._walks[0]["chances"][: len(chances)] = chances[:, None]
+        # One draw is not worth another block: its value is taken to go on as the last two did.
+        self._is_short = draws > 0 and draws % LANES == 0
+        lane = draws - self._is_short
+
+        cleared, stopped = self._endings(np.arange(lane + 1))
+        ring = aligned((self._ring_size,), self._vector)
+        carries = np.empty(len(self._moves), np.uint16)
+        kept = view.cards_left - _RUN, self._moves
+        plan_mixed(self._walks, ring, cleared, stopped, carries, lane, *kept)
+
+    def _read(self, last: float, before: float) -> float:
+        if last <= 1:
+            return 0.0
+        return max(2 * last - before, 0.0) if self._is_short else last
