@@ -5,13 +5,15 @@ import json
 import statistics
 import tempfile
 from dataclasses import replace
+from itertools import product
 from pathlib import Path
 
 from golfsolve import Position
 from golfsolve.notation.boards.write import board_text
-from measure import Report, golfsolve
+from measure import Report, cpu_seconds, earlier_version, golfsolve
 
 KEY = Path(__file__).parent.parent / "tests" / "data" / "hidden-stock.csv"
+WARM_UP = "odds(Position.parse('Stock: 3 9\\nWaste: 5\\n' + '4\\n' + '-\\n' * 6, 'B'))"
 
 
 def openings(report: Report) -> None:
@@ -36,6 +38,17 @@ def openings(report: Report) -> None:
     assert not key
 
 
+def beside_version_1(report: Report, earlier: Path) -> None:
+    """The same openings, each by the two versions in turn."""
+    for goal in "win", "score":
+        ours = theirs = 0.0
+        for variant, seed in product("ABC", range(1, 6)):
+            job = f"odds(Position.from_seed({seed}, {variant!r}), {goal!r})"
+            theirs += cpu_seconds(job, WARM_UP, earlier)
+            ours += cpu_seconds(job, WARM_UP)
+        report.figure(f"--goal {goal}, speed against 1.0", theirs / ours, "times", least=1)
+
+
 def middle_games(report: Report) -> None:
     """The worst shape: even columns, ten ranks in the stock, and no lost position to skip."""
     seconds = []
@@ -52,8 +65,10 @@ def middle_games(report: Report) -> None:
 
 
 if __name__ == "__main__":
-    report = Report()
+    earlier, report = earlier_version(__doc__), Report()
     golfsolve("odds", "--seed", 1, "-v", "B")  # fills Numba's cache
     openings(report)
     middle_games(report)
+    if earlier:
+        beside_version_1(report, earlier)
     report.finish()

@@ -8,7 +8,7 @@ import pytest
 from golfsolve import Position, RunError, odds
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
-from golfsolve.engines.hidden import claims, memory
+from golfsolve.engines.hidden import claims, memory, runner
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys.batch import run_chunks
 from golfsolve.surveys.tasks import plan
@@ -32,20 +32,42 @@ def test_a_position_that_cannot_fit_is_refused(monkeypatch):
 def test_a_batch_runs_fewer_deals_at_once_to_fit(monkeypatch):
     """Either deal fits in this much, but not while the other is being valued."""
     monkeypatch.setattr(memory, "free_bytes", lambda: 220_000_000)
-    grow_to, grown = memory.Reservation.grow_to, []
+    resize, grown = memory.Reservation.resize, []
     both_planned = threading.Barrier(2, timeout=120)
 
     def in_step(self, size):
+        if not size:
+            return resize(self, size)
         both_planned.wait()
-        grown.append(grow_to(self, size))
+        grown.append(resize(self, size))
         both_planned.wait()
         return grown[-1]
 
-    monkeypatch.setattr(memory.Reservation, "grow_to", in_step)
+    monkeypatch.setattr(memory.Reservation, "resize", in_step)
     tasks = [plan(find_variant("B"), "politaire", hidden=True)]
     chunks = run_chunks(tasks, Seeds(SHUFFLES["politaire"]), np.array([2, 2]), jobs=2)
     assert [codes.item() for _, codes in chunks] == [106150, 106150]
     assert False in grown
+
+
+def test_without_room_for_the_stack_more_rows_give_the_very_same_values(monkeypatch):
+    position, measure_queues, rows, found = (
+        Position.from_seed(4, "B"),
+        runner.measure_queues,
+        [],
+        [],
+    )
+
+    def counting(games, tops, live):
+        rows.append(int(np.unpackbits(live.view(np.uint8)).sum()))
+        measure_queues(games, tops, live)
+
+    monkeypatch.setattr(runner, "measure_queues", counting)
+    for free in 240_000_000, 400_000_000:
+        monkeypatch.setattr(memory, "free_bytes", lambda free=free: free)
+        found.append(odds(position))
+    assert found[0] == found[1]
+    assert rows[1] < rows[0] / 2
 
 
 def test_a_job_waits_until_there_is_room(monkeypatch):

@@ -27,6 +27,8 @@ BLOCK_ROWS = 32
 MAX_ROWS = 3**4 * 2**5  # 17 cards of all 13 ranks, with four of the single ones in lanes
 NO_PLAY, DRAWING = _COLUMNS, _COLUMNS + 1  # the planes after those of the columns
 
+Live = NDArray[np.uint32]  # a bit for each row that matters, in words
+
 _LANES = 2**LANE_CARDS
 HIDDEN_GAME = np.dtype(
     [
@@ -46,6 +48,7 @@ HIDDEN_GAME = np.dtype(
         ("row_with", "u2", (MAX_ROWS, RANK_CODES)),  # one more of a digit, or else a spare row
         # Working space
         ("ring_starts", "i8", _COLUMNS),
+        ("stacked", "i8"),
         ("arrivals", "i8", _COLUMNS),
         ("queue_peaks", "i8", _COLUMNS),
         ("queue_starts", "i8", _COLUMNS + 1),

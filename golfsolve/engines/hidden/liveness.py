@@ -19,7 +19,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.engines.hidden.lattice import LANE_CARDS, ROWS_PER_WORD
+from golfsolve.engines.hidden.lattice import LANE_CARDS, ROWS_PER_WORD, Live
 from golfsolve.engines.ranks import NO_CARD
 from golfsolve.engines.vectors import lanes_below, load, store
 from golfsolve.jit import as_int, helper, kernel
@@ -67,6 +67,34 @@ def _ring_slot(game: Any, column: int, step: int) -> int:
     return as_int(slot * game.padded_rows)
 
 
+@helper
+def _keep_reached(game: Any, sets: Sets, here: int, live: Live, reached: Sets) -> int:
+    """Also stack the words of the set that are not empty, if there is a stack."""
+    any_row = 0
+    for word in range(len(live)):
+        stocks = load(sets, here + word * ROWS_PER_WORD)
+        live[word] &= ~lanes_below(stocks, 1)
+        any_row |= live[word]
+        if len(reached):
+            store(reached, game.stacked, stocks)
+            game.stacked += ROWS_PER_WORD * (live[word] != 0)
+    return any_row
+
+
+@helper
+def _keep_winnable(game: Any, sets: Sets, here: int, live: Live, reached: Sets) -> int:
+    """With the stack, a row stays only if one and the same lane is both reached and winnable."""
+    any_row = 0
+    for word in range(len(live) - 1, -1, -1):
+        stocks = load(sets, here + word * ROWS_PER_WORD)
+        if len(reached):
+            game.stacked -= ROWS_PER_WORD * (live[word] != 0)
+            stocks &= load(reached, game.stacked)
+        live[word] &= ~lanes_below(stocks, 1)
+        any_row |= live[word]
+    return any_row
+
+
 @kernel
 def mark_live_rows(
     games: NDArray[np.void],
@@ -74,7 +102,8 @@ def mark_live_rows(
     leaves_by: NDArray[np.uint8],
     masks: Sets,
     sets: Sets,
-    live: NDArray[np.uint32],
+    reached: Sets,
+    live: Live,
     alive: NDArray[np.bool_],
     backward: bool,
     first_step: int,
@@ -84,7 +113,8 @@ def mark_live_rows(
 
     Forward starts from the full tableau and backward from the empty one. `came_by` and
     `leaves_by` give, by state and column, the rank of the card that a step in that direction
-    crosses. `masks` marks, by digit, the rows at which a draw in that direction can end.
+    crosses. `masks` marks, by digit, the rows at which a draw in that direction can end. `reached`
+    is a stack that forward fills and backward empties; without it, more rows stay.
     """
     game: Any = games[0]
     size = game.padded_rows
@@ -106,11 +136,10 @@ def mark_live_rows(
                 if backward:
                     _merge_with_draw(game, sets, masks, after_draw, arrival, rank, backward)
 
-        any_row = 0
-        for word in range(live.shape[1]):
-            empty_rows = lanes_below(load(sets, here + word * ROWS_PER_WORD), 1)
-            live[state, word] &= ~empty_rows
-            any_row |= live[state, word]
+        if backward:
+            any_row = _keep_winnable(game, sets, here, live[state], reached)
+        else:
+            any_row = _keep_reached(game, sets, here, live[state], reached)
         alive[state] = any_row != 0
 
         for column in range(game.columns if any_row else 0):

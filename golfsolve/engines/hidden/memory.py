@@ -36,6 +36,11 @@ class _Ledger:
         claims.publish(self.held)
         return self.held == wanted
 
+    def give_back(self, size: int) -> None:
+        self.held -= size
+        claims.publish(self.held)
+        self.changed.notify_all()
+
     def shortage(self) -> str:
         if self.ceiling < self.free:
             return f"only {self.ceiling / 1e6:,.0f} MB fits under {self.ceiling_name}"
@@ -54,13 +59,14 @@ class Reservation:
     def __init__(self, size: int) -> None:
         self.size = size
 
-    def grow_to(self, size: int) -> bool:
-        """Hold more, if there is room now. Two holders that waited for room might both starve."""
+    def resize(self, size: int) -> bool:
+        """False if there is no room now. Two holders that waited for room might both starve."""
         with _ledger.changed:
-            extra = max(size - self.size, 0)
-            if not _ledger.take(extra):
+            if size < self.size:
+                _ledger.give_back(self.size - size)
+            elif not _ledger.take(size - self.size):
                 return False
-            self.size += extra
+            self.size = size
             return True
 
 
@@ -84,10 +90,7 @@ def reserved(size: int, while_waiting: Heartbeat) -> Iterator[Reservation]:
     except MemoryError:
         raise _too_large(reservation.size, "the system refused it") from None
     finally:
-        with _ledger.changed:
-            _ledger.held -= reservation.size
-            claims.publish(_ledger.held)
-            _ledger.changed.notify_all()
+        reservation.resize(0)
 
 
 def _too_large(size: int, reason: str) -> RunError:

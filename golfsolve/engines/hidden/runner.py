@@ -8,7 +8,15 @@ from numpy.typing import NDArray
 
 from golfsolve.engines import Progress, Values
 from golfsolve.engines.hidden import memory
-from golfsolve.engines.hidden.lattice import HIDDEN_GAME, LANE_CARDS, MAX_ROWS, States, Stocks
+from golfsolve.engines.hidden.lattice import (
+    HIDDEN_GAME,
+    LANE_CARDS,
+    MAX_ROWS,
+    ROWS_PER_WORD,
+    Live,
+    States,
+    Stocks,
+)
 from golfsolve.engines.hidden.liveness import mark_live_rows
 from golfsolve.engines.hidden.values import evaluate, measure_queues
 from golfsolve.engines.ranks import (
@@ -75,19 +83,24 @@ class _Expectimax:
         game["ring_starts"] = ring_edges[:-1]
         set_words = int(ring_edges[-1] + 1) * padded_rows
         to_find = fixed_bytes + 2 * set_words
+        # Lost positions still have a score, so only a win lets us look backward too.
+        stack_words = len(self._states) * padded_rows + ROWS_PER_WORD if self._goal == "win" else 0
         with memory.reserved(to_find, self._beat) as room:
-            live = self._find_live_rows(set_words)
+            if not room.resize(to_find + 2 * stack_words):
+                stack_words = 0
+            to_find = room.size
+            live = self._find_live_rows(set_words, stack_words)
             queue_rows = self._lay_out_queues(live)
             to_value = fixed_bytes + VECTOR_BYTES * queue_rows
-            if room.grow_to(to_value):
+            if room.resize(to_value):
                 return self._value_live_rows(live, queue_rows)
             del live
         # Other threads have the memory. Finding the rows again is cheap, so we wait holding none.
         self._done = 0.0
         with memory.reserved(max(to_find, to_value), self._beat):
-            return self._value_live_rows(self._find_live_rows(set_words), queue_rows)
+            return self._value_live_rows(self._find_live_rows(set_words, stack_words), queue_rows)
 
-    def _lay_out_queues(self, live: NDArray[np.uint32]) -> int:
+    def _lay_out_queues(self, live: Live) -> int:
         """Returns the rows that they take in all."""
         game = self._game
         measure_queues(self._games, self._states.tops, live)
@@ -108,21 +121,20 @@ class _Expectimax:
             yield first, end
             self._done += share * (end - first) / states
 
-    def _find_live_rows(self, set_words: int) -> NDArray[np.uint32]:
+    def _find_live_rows(self, set_words: int, stack_words: int) -> Live:
         states, stocks = self._states, self._stocks
         real_rows = np.packbits(np.arange(stocks.padded_rows) < stocks.rows, bitorder="little")
         live = np.tile(real_rows.view("<u4").astype(np.uint32), (len(states), 1))
         alive = np.ones(len(states), np.bool_)
-        sets = aligned((set_words,), np.uint16)
-        # Lost positions still have a score, so only a win lets us look backward too.
+        sets = aligned((set_words,), np.uint16), aligned((stack_words,), np.uint16)
         for backward in (False, True) if self._goal == "win" else (False,):
             cards = (states.tops, states.lasts) if backward else (states.lasts, states.tops)
             masks = stocks.draw_masks(backward)
             for steps in self._slices(0.1):
-                mark_live_rows(self._games, *cards, masks, sets, live, alive, backward, *steps)
+                mark_live_rows(self._games, *cards, masks, *sets, live, alive, backward, *steps)
         return live
 
-    def _value_live_rows(self, live: NDArray[np.uint32], queue_rows: int) -> list[Values]:
+    def _value_live_rows(self, live: Live, queue_rows: int) -> list[Values]:
         states, stocks = self._states, self._stocks
         # The kernel wants more to be better and nothing negative: for a score, the strokes saved.
         cards, orders = int(states.cards_left[-1]), stocks.orders()
@@ -151,7 +163,7 @@ class _Expectimax:
         source: Source,
         state: int,
         row: int,
-        live: NDArray[np.uint32],
+        live: Live,
         queues: NDArray[np.float32],
     ) -> NDArray[np.float32]:
         """A move's values by lane, just after its state has been worked through."""

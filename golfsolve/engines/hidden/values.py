@@ -15,7 +15,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.dealing.sources import Bytes
-from golfsolve.engines.hidden.lattice import BLOCK_ROWS, DRAWING, LANE_CARDS, NO_PLAY, ROWS_PER_WORD
+from golfsolve.engines.hidden.lattice import (
+    BLOCK_ROWS,
+    DRAWING,
+    LANE_CARDS,
+    NO_PLAY,
+    ROWS_PER_WORD,
+    Live,
+)
 from golfsolve.engines.ranks import NO_CARD
 from golfsolve.engines.vectors import (
     Vector,
@@ -32,7 +39,6 @@ from golfsolve.jit import as_int, helper, kernel
 _FIRST_LONG_QUEUE = 3  # the queues of earlier columns stay in the cache
 
 Floats = NDArray[np.float32]
-Live = NDArray[np.uint32]
 Rows = NDArray[np.uint16]
 
 
@@ -57,6 +63,15 @@ def measure_queues(games: NDArray[np.void], tops: Bytes, live: Live) -> None:
 @helper
 def _is_live(bits: Live, row: int) -> int:
     return as_int((bits[row >> 5] >> (row & 31)) & 1)
+
+
+@helper
+def _live_slots(bits: Live, rows: Rows) -> int:
+    """A bit for each of a block's rows that is live in another state."""
+    slots = 0
+    for slot in range(len(rows)):
+        slots |= _is_live(bits, rows[slot]) << slot
+    return slots
 
 
 @helper
@@ -146,10 +161,12 @@ def _value_draws(game: Any, queues: Floats, rows: Rows) -> None:
 @helper
 def _send(game: Any, column: int, waste: int, wanted: Live, queues: Floats, rows: Rows) -> None:
     place, planes = game.writing[column], _planes_on(game, waste)
-    for slot in range(len(rows)):
+    slots = _live_slots(wanted, rows)
+    while slots:
+        slot = lowest_bit(slots)
         best = maximum(load(game.block, (DRAWING, slot)), _best_play(game, planes, slot))
         store(queues, place, best)
-        place += _is_live(wanted, rows[slot])
+        place, slots = place + 1, slots & (slots - 1)
     game.writing[column] = place
 
 
