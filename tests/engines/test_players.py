@@ -180,6 +180,25 @@ def test_the_expert_beats_greedy():
     assert np.sum(games[1]["won"]) > np.sum(games[0]["won"]) + 5
 
 
+def test_the_expert_outplays_the_player_of_its_playouts_where_those_are_few():
+    deals = [Position.from_seed(seed, "panther-creek") for seed in range(2000, 2006)]
+    own = sum(line_of(deal, "weighted")[1][0] for deal in deals)
+    assert sum(simulate(deal).score for deal in deals) < own - 10
+
+
+@pytest.mark.parametrize(("name", "may_pass"), [("B", True), ("B+must-play", False)])
+def test_the_weighted_player_passes_only_where_the_rules_allow(name, may_pass):
+    passes = 0
+    for seed in range(20):
+        position = Position.from_seed(seed, name)
+        line, [score] = line_of(position, "weighted")
+        for source in line:
+            passes += source == "stock" and len(position.legal_moves()) > 1
+            position = position.after(source)
+        assert (position.score, position.legal_moves()) == (score, [])
+    assert bool(passes) == may_pass
+
+
 def test_the_expert_takes_only_a_view():
     with pytest.raises(AssertionError):
         Expert().advise(Position.from_seed(0, "B"), "win")

@@ -20,14 +20,13 @@ def _play_on(
     count = 0
     while table.cards_left:
         piles = playable(table, table.waste)
-        if piles:
-            move = choose(table, piles, policy, patience)
-            take(table, move, cells)
-        elif table.stock_left:
-            move = DRAW
+        if not (piles or table.stock_left):
+            break
+        move = choose(table, piles, policy, patience)
+        if move == DRAW:
             draw(table, stock)
         else:
-            break
+            take(table, move, cells)
         if len(line):
             line[count] = move
             count += 1
@@ -54,6 +53,16 @@ def play_deals(
             waste, stock = as_int(wastes[deal]), stocks[deal]
             set_up(table, views[deal], waste, len(stock), unseen[deal], attempt)
             scores[deal, attempt] = _play_on(table, cells[deal], stock, policy, patience, line)
+
+
+@kernel
+def first_choice(
+    tables: NDArray[np.void], view: Bytes, waste: int, stock_size: int, unseen: Bytes, patience: int
+) -> int:
+    """The weighted player's own move."""
+    table: Any = tables[0]
+    set_up(table, view, waste, stock_size, unseen, as_int(0))
+    return choose(table, playable(table, waste), as_int(WEIGHTED), patience)
 
 
 @kernel

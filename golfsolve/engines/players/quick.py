@@ -7,32 +7,31 @@ from numpy.typing import NDArray
 
 from golfsolve.dealing.sources import Integers
 from golfsolve.engines.players.games import play_deals
-from golfsolve.engines.players.policies import GREEDY, NOISE, RANDOM, WEIGHTED
+from golfsolve.engines.players.policies import GREEDY, RANDOM, WEIGHTED
 from golfsolve.engines.players.table import DRAW, new_table
-from golfsolve.engines.players.weights import ORDINARY_NOISE, weights_for
+from golfsolve.engines.players.weights import best_weights, ordinary_weights
 from golfsolve.engines.ranks import FACE_DOWN, Deals, as_ranks, ranks_of
 from golfsolve.game.position import Position, Source
 from golfsolve.game.variants import Variant
 
 Quick: TypeAlias = Literal["random", "greedy", "weighted", "ordinary"]  # the last has noise
 
-# The most cards tried in looking down the runs from one first card. Runs in Golf are seldom so
-# many, but with a dozen columns to choose from, finding the very longest would be solving the game.
-GREEDY_PATIENCE, WEIGHTED_PATIENCE = 1000, 40
-
+WEIGHTED_PATIENCE = 10
+# Each with its patience: the most cards tried in looking down the runs from one first card. Runs in
+# Golf are seldom so many, but with a dozen columns to choose from, finding the very longest would
+# be solving the game.
 _POLICIES = {
     "random": (RANDOM, 0),
-    "greedy": (GREEDY, GREEDY_PATIENCE),
+    "greedy": (GREEDY, 1000),
     "weighted": (WEIGHTED, WEIGHTED_PATIENCE),
-    "ordinary": (WEIGHTED, WEIGHTED_PATIENCE),
+    "ordinary": (WEIGHTED, 40),
 }
 _NO_LINE = np.empty(0, np.uint8)
 
 
 def table_for(variant: Variant, player: Quick) -> NDArray[np.void]:
     tables = new_table(variant)
-    tables["weights"] = weights_for(variant)
-    tables["weights"][0, NOISE] = ORDINARY_NOISE * (player == "ordinary")
+    tables[0]["weights"] = (ordinary_weights if player == "ordinary" else best_weights)(variant)
     return tables
 
 

@@ -12,6 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.dealing.sources import Bytes
+from golfsolve.engines.players.weights import Weights
 from golfsolve.engines.ranks import (
     FACE_DOWN,
     KINDS,
@@ -28,7 +29,6 @@ from golfsolve.game.variants import Variant
 from golfsolve.jit import as_int, helper
 
 DRAW = MOST_PILES  # as a move; the others are piles, from 0
-WEIGHTS = 12
 _CELLS = 256
 
 # Sets of piles are bits. A card's cell is `pile * height + cards under it in the pile`.
@@ -45,7 +45,7 @@ TABLE = np.dtype(
         ("covers", "i8", MOST_PILES),
         ("depth", "f8", _CELLS),  # by cell: the longest chain of cards that must wait for it
         ("load", "f8", _CELLS),  # by cell: all the cards that must
-        ("weights", "f8", WEIGHTS),  # see `policies`
+        ("weights", [(name, "f8") for name in Weights._fields]),
         # What the player sees
         ("cards", "u1", _CELLS),
         ("heights", "u1", MOST_PILES),
