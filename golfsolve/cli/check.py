@@ -69,7 +69,9 @@ def check(
         if file is None or not has_moves(read_small_file(file), variant):
             raise InputError("give the game with --moves FILE, or a FILE that `play` saved")
         moves = file
-    start = partial(choose_position, file, seed, variant, shuffle, rows, order)
+    start = partial(
+        choose_position, file, seed, variant, shuffle, rows, order, with_its_moves=is_saved
+    )
     played = _read_game(start, moves, hidden_stock or is_saved, is_saved)
 
     game, known = played.history, played.history.known()

@@ -15,6 +15,7 @@ from golfsolve.errors import InputError, RunError, in_file, located, printable
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
 from golfsolve.notation.boards import read_board
+from golfsolve.notation.boards.from_json import FROM_ITS_START
 from golfsolve.notation.decks import Order
 from golfsolve.notation.saved_games import named_in
 from golfsolve.notation.text import LARGEST_TEXT
@@ -66,6 +67,7 @@ def choose_position(
     rows: bool,
     order: Order | None,
     hidden_stock: bool = False,
+    with_its_moves: bool = False,
 ) -> Position:
     if (file is None) == (seed is None):
         raise InputError("give the position as a FILE or as --seed N, but not both")
@@ -77,7 +79,7 @@ def choose_position(
         position, notices = read_board(
             content, variant, hidden_stock=hidden_stock, rows=rows, order=order
         )
-    pass_on(file, *notices)
+    pass_on(file, *(each for each in notices if not (with_its_moves and each == FROM_ITS_START)))
     return position
 
 

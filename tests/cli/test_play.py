@@ -135,6 +135,7 @@ def test_save_replaces_only_its_own_file(tmp_path):
     assert (taken_up["position"]["waste"], undone["position"]["waste"]) == ("TS", "QC")
     assert "leave out --variant" in golfsolve("play", "-v", "C", tmp_path / "mine", status=2).stderr
     assert "from its start" in golfsolve("solve", tmp_path / "mine").stderr
+    assert "from its start" not in golfsolve("check", tmp_path / "mine").stderr
     states(*SEED_0, lines=["save --force other"], cwd=tmp_path)
     assert json.loads(other.read_text())["seed"] == 0
 

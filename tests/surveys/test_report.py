@@ -232,6 +232,15 @@ def test_charts(tmp_path, kind, mark):
     assert sorted(tmp_path.iterdir()) == [chart, hidden]
 
 
+def test_a_chart_of_players_leaves_out_no_other_kind(tmp_path):
+    chart, hidden, played = (tmp_path / name for name in ("chart.svg", "hidden.csv", "played.csv"))
+    hidden.write_text(HIDDEN + "B,politaire,1,score,12.919563\n")
+    golfsolve("batch", "-v", "B", "--count", 5, "--player", "greedy", "-o", played)
+    golfsolve("report", played, hidden, "--plot", chart)
+    assert "Greedy" in chart.read_text()
+    assert "Expected score of the deal" in chart.read_text()
+
+
 @pytest.mark.parametrize(
     ("module", "option"),
     [("matplotlib", "--plot=chart.png"), ("distributed", "--scheduler=127.0.0.1:1")],

@@ -59,7 +59,7 @@ def fair_views(
     skill = amount(review.skill, all(each.exact for each in review.mistakes))
     cost = f"your choices cost {skill}" if shown else "no move could be bettered"
     luck = amount(review.luck, review.exact, "+")
-    views.append(f"Skill: {cost}, on what you could see. Luck: {luck}.")
+    views += [f"Skill: {cost}, on what you could see.", f"Luck: {luck}."]
     return views if review.exact else [*views, "~ marks an estimate."]
 
 

@@ -19,6 +19,8 @@ from golfsolve.notation.words import GAP, Entry, read_cards
 Reading = Callable[[], Draft]
 Labelled = dict[str, list[Line]]  # the line with each label, and any that continue it
 
+_AS_SHOWN = "the cards are read as those that show, row by row, and then the waste card"
+
 
 def readings(
     page: Page, variant: Variant, as_rows: bool, order: Order | None
@@ -156,14 +158,16 @@ def _as_deck(page: Page, lines: Sequence[Line], variant: Variant, order: Order |
         groups += words if runs else [[entry for cards in words for entry in cards]]
     entries = [entry for group in groups for entry in group]
 
-    if not order:
-        order = order_shown_by([len(group) for group in groups if group], variant)
-        draft.notices.append(order.guess)
+    is_guess = not order
+    order = order or order_shown_by([len(group) for group in groups if group], variant)
     places = written_order(variant, order)
     if variant.first_waste == "AS" and len(entries) == dealt - 1:
         entries.insert(places.index(variant.tableau_size), Entry("AS", None))
     face_up = [place for place in places if place in variant.face_up]
-    if len(entries) == len(face_up) < dealt:  # all that a player sees
+    is_view = len(entries) == len(face_up) < dealt  # all that a player sees
+    if is_guess:
+        draft.notices.append(_AS_SHOWN if is_view and order == Order() else order.guess)
+    if is_view:
         seen = dict(zip(face_up, entries, strict=True))
         entries = [seen.get(place, Entry(UNSEEN, None)) for place in places]
     if len(entries) not in (dealt, len(variant.deck)) or any(e.card == GAP for e in entries):

@@ -82,7 +82,8 @@ def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
 
 def _kind_of(names: list[str]) -> Kind:
     if "status" in names:
-        return "graded" if "win_share" in names and "optimal" not in names else "solved"
+        is_graded = {"win_share", "difficulty"}.intersection(names) and "optimal" not in names
+        return "graded" if is_graded else "solved"
     return "hidden" if "value" in names else "played" if "player" in names else "solved"
 
 
