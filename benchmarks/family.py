@@ -37,6 +37,7 @@ def first_thousand(report: Report) -> None:
 def without_a_stock(report: Report, peer: Path | None) -> None:
     for name, least in TIMES_THE_PEER.items():
         tasks, rounds = [plan(find_variant(name), "pysol")], np.arange(1, 401).reshape(8, 50)
+        batch_to_csv(tasks, rounds.ravel())  # loads the kernels
         ours = theirs = 0.0
         for seeds in rounds:
             cost, statuses = batch_to_csv(tasks, seeds)
