@@ -1,1 +1,1 @@
-"""The command line. Commands import NumPy, Numba and rich only when run, to keep `--help` quick."""
+"""The command line. Commands import NumPy, Numba and rich only when run, so that help is quick."""

@@ -1,38 +1,57 @@
 """The `golfsolve` command, and how each way of ending becomes an exit status."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any
+from importlib import import_module
+from typing import Any, cast
 
 import click
 
 import golfsolve
-from golfsolve.cli import (
-    batch,
-    check,
-    course,
-    deal,
-    games,
-    grade,
-    odds,
-    play,
-    report,
-    reproduce,
-    solve,
-)
 from golfsolve.cli.main import INTERRUPTED
 from golfsolve.cli.terminal import complain, listen_for_notices
 from golfsolve.errors import InputError, RunError, as_closed_pipe
 
 FAILED, BAD_INPUT = 1, 2
 
-_JOBS = {
-    "Solve a deal": (solve.seed, solve.solve, course.course),
-    "Play without peeking": (play.play, odds.odds, check.check),
-    "Measure many deals": (batch.batch, report.report, reproduce.reproduce),
-    "Make games and levels": (games.games, deal.deal, grade.grade),
+# With the first line of each command's own help, so that listing them loads none.
+JOBS = {
+    "Solve a deal": {
+        "seed": "Solve a numbered deal, and show the moves.",
+        "solve": "Solve boards that you typed or saved.",
+        "course": "Score a round of nine or eighteen holes.",
+    },
+    "Play without peeking": {
+        "play": "Play a deal, or be coached through the game on your table.",
+        "odds": "Find the best move without seeing the hidden cards.",
+        "check": "Replay a game, and find where it went wrong.",
+    },
+    "Measure many deals": {
+        "batch": "Solve or play many deals, and sum them up.",
+        "report": "Sum up and chart saved batches.",
+        "reproduce": "Recompute Jan Wolter's published figures.",
+    },
+    "Make games and levels": {
+        "games": "List the games, or describe and draw one.",
+        "deal": "Print a numbered deal as board text, or many as decks.",
+        "grade": "Grade deals as easy, medium or hard.",
+    },
 }
+
+
+class _LoadedOnUse(Mapping[str, click.Command]):
+    def __getitem__(self, name: str) -> click.Command:
+        if name not in list(self):
+            raise KeyError(name)
+        module = import_module(f"golfsolve.cli.{'solve' if name == 'seed' else name}")
+        return cast(click.Command, getattr(module, name))
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for commands in JOBS.values() for name in commands)
+
+    def __len__(self) -> int:
+        return sum(map(len, JOBS.values()))
 
 
 @contextmanager
@@ -74,14 +93,14 @@ class _Commands(click.Group):
             super().invoke(ctx)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for job, commands in _JOBS.items():
+        for job, commands in JOBS.items():
             with formatter.section(job):
-                formatter.write_dl([(f"{c.name:<9}", c.get_short_help_str(64)) for c in commands])
+                formatter.write_dl([(f"{name:<9}", line) for name, line in commands.items()])
 
 
 @click.group(
     cls=_Commands,
-    commands=[command for commands in _JOBS.values() for command in commands],
+    commands=_LoadedOnUse(),
     invoke_without_command=True,
     subcommand_metavar="COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"]},

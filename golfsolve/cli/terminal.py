@@ -12,11 +12,12 @@ from contextlib import contextmanager, suppress
 from functools import cache
 from typing import TYPE_CHECKING, Any, TextIO, TypeVar
 
-from golfsolve.engines import Progress
 from golfsolve.errors import RunError, as_closed_pipe, printable
 
 if TYPE_CHECKING:
     from rich.console import Console, RenderableType
+
+    from golfsolve.engines import Progress
 
 T = TypeVar("T")
 

@@ -9,6 +9,7 @@ import pytest
 import golfsolve as package
 import naive
 from golfsolve import Move, Position
+from golfsolve.cli.group import JOBS, cli
 from golfsolve.cli.options import Number
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys import wolter
@@ -211,3 +212,8 @@ def test_runs_where_no_cache_can_be_written(tmp_path):
     result = golfsolve("seed", 98270, "-v", "A", env={"PYTHONPATH": str(tmp_path)})
     assert "Compiling" in result.stderr
     assert "score 34" in result.stdout
+
+
+def test_the_list_of_commands_quotes_their_own_help():
+    listed = {name: line for commands in JOBS.values() for name, line in commands.items()}
+    assert listed == {name: each.help.splitlines()[0] for name, each in cli.commands.items()}

@@ -87,7 +87,10 @@ def test_bad_seeds(seeds):
 
 
 def test_importing_the_package_and_its_help_load_nothing_heavy():
-    script = "import sys, golfsolve.cli.group; print({'numba', 'numpy', 'rich'} & set(sys.modules))"
+    script = (
+        "import sys; from golfsolve.cli.group import cli; list(cli.commands.values()); "
+        "print({'numba', 'numpy', 'rich'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
