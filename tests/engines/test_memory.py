@@ -47,16 +47,12 @@ def test_a_batch_runs_fewer_deals_at_once_to_fit(monkeypatch):
     tasks = [plan(find_variant("B"), "politaire", hidden=True)]
     chunks = run_chunks(tasks, Seeds(SHUFFLES["politaire"]), np.array([2, 2]), jobs=2)
     assert [codes.item() for _, codes in chunks] == [106150, 106150]
-    assert False in grown
+    assert False in grown[2:]  # the first two only ask for a stack
 
 
 def test_without_room_for_the_stack_more_rows_give_the_very_same_values(monkeypatch):
-    position, measure_queues, rows, found = (
-        Position.from_seed(4, "B"),
-        runner.measure_queues,
-        [],
-        [],
-    )
+    position, measure_queues = Position.from_seed(4, "B"), runner.measure_queues
+    rows, found = [], []
 
     def counting(games, tops, live):
         rows.append(int(np.unpackbits(live.view(np.uint8)).sum()))

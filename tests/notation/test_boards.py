@@ -417,3 +417,9 @@ def test_what_each_part_of_an_order_means():
 def test_unlabelled_columns_are_not_taken_for_rows():
     text = lines(*COLUMNS, "QC", STOCK.partition(" ")[2])
     assert Position.parse(text, "B") == Position.from_seed(0, "B")
+
+
+def test_too_many_of_a_rank_is_not_blamed_on_one_suit():
+    board = "Stock: -\nWaste: K\n5 5 5 5\n5 5 5\n5H\n5H\n" + "-\n" * 5
+    with pytest.raises(InputError, match=r"too many Fives: 9, where the game has 8(?! \(first)"):
+        Position.parse(board, "double-golf")

@@ -84,10 +84,11 @@ def _rows(summaries: Sequence[Summary]) -> list[Summary]:
 def _draw_panels(figure: SubFigure, summaries: Sequence[Summary]) -> None:
     names, rows = titles(summaries), _rows(summaries)
     known = {each.series[:2]: each for each in summaries if isinstance(each, Tally)}
+    drawn = [each for each in rows if isinstance(each, Tally)]
     for row, (left, right) in zip(rows, figure.subplots(len(rows), 2, squeeze=False), strict=True):
         if isinstance(row, Tally):
             size = row.series.variant.tableau_size
-            alike = [each for each in known.values() if each.series.variant.tableau_size == size]
+            alike = [each for each in drawn if each.series.variant.tableau_size == size]
             _draw_removed(left, row, alike, names[row])
             _draw_scores(right, row, alike)
         elif isinstance(row, ValueTally):

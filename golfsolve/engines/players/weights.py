@@ -34,6 +34,7 @@ class Weights(NamedTuple):
 
 
 PLACES = Weights(0.118, 0.071, 0.466, 0.441, 0.596, 5.341, -1.762, 8.98, 0.976)
+# Only the grades use these, so the tuning leaves them as they are.
 COLUMNS = Weights(0.944, 0.126, 0.116, -0.416, 0.6, 4.193, -1.48, 5.806, 1.0)
 # In columns it pays to draw, and so save a card that others will need. In TriPeaks it did not.
 PATIENT = Weights(1.218, 0.03, -0.417, 2.579, 0.6, 25.202, -0.283, 12.157, 1.0)._replace(

@@ -86,7 +86,8 @@ def _check_deck(entries: list[Entry], variant: Variant) -> None:
     if found := first_excess(cards, variant):
         index, cause = found
         line, first = entries[index].line, entries[cards.index(cards[index])].line
-        if has_suit(cards[index]) and first and first != line:
+        is_repeated = has_suit(cards[index]) and cards.count(cards[index]) > variant.decks
+        if is_repeated and first and first != line:
             cause += f" (first on line {first})"
         raise LineError(cause + _missing(cards, variant), line)
 
