@@ -8,10 +8,10 @@ import numpy as np
 from golfsolve import solve_seeds
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
-from golfsolve.engines.ranks import deals_of
-from golfsolve.engines.sweep.runner import best_scores
-from golfsolve.engines.tableaus import list_tableaus
+from golfsolve.game.ranks import deals_of
+from golfsolve.game.tableaus import list_tableaus
 from golfsolve.notation.games import find_variant
+from golfsolve.sweep.runner import best_scores
 from measure import Report, cpu_seconds
 
 ROUNDS = 3

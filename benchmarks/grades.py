@@ -5,8 +5,8 @@ import numpy as np
 from golfsolve import grade, solve_seeds
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
-from golfsolve.engines.players.quick import scores_of_deals
-from golfsolve.engines.ranks import deals_of
+from golfsolve.game.ranks import deals_of
+from golfsolve.hidden.quick import scores_of_deals
 from golfsolve.notation.games import find_variant
 from measure import Report, golfsolve
 

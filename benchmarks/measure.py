@@ -14,9 +14,9 @@ from contextlib import closing
 from pathlib import Path
 from typing import NamedTuple
 
-from golfsolve.arrays import Integers
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
+from golfsolve.jit.arrays import Integers
 from golfsolve.surveys.measures.base import Measure
 from golfsolve.surveys.records.output import open_output
 from golfsolve.surveys.run import run_chunks

@@ -12,12 +12,12 @@ import numpy as np
 from golfsolve import Position, simulate
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
-from golfsolve.engines.players import calibration, weights
-from golfsolve.engines.players.expert import Expert
-from golfsolve.engines.players.playouts import value_by_playouts
-from golfsolve.engines.players.quick import scores_of_deals
-from golfsolve.engines.players.weights import Weights
-from golfsolve.engines.ranks import deals_of
+from golfsolve.game.ranks import deals_of
+from golfsolve.hidden import calibration, weights
+from golfsolve.hidden.expert import Expert
+from golfsolve.hidden.playouts import value_by_playouts
+from golfsolve.hidden.quick import scores_of_deals
+from golfsolve.hidden.weights import Weights
 from golfsolve.notation.games import find_variant
 from measure import HERE
 

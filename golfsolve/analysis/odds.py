@@ -4,15 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from golfsolve.engines import Advice, Heartbeat, Progress, no_progress
-from golfsolve.engines.choice import lattice_takes
 from golfsolve.errors import RunError, option
 from golfsolve.game.position import Move, Position, require_position
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.variants import Variant
+from golfsolve.hidden import Advice
+from golfsolve.hidden.limits import lattice_takes
+from golfsolve.progress import Heartbeat, Progress, no_progress
 
 if TYPE_CHECKING:
-    from golfsolve.engines.players.expert import Expert
+    from golfsolve.hidden.expert import Expert
 
 ROUNDING = 2e-6  # values are single precision, so two that differ by less count as equal
 
@@ -79,7 +80,7 @@ def exact_odds(views: Sequence[Position], goal: Goal, progress: Progress) -> lis
     """Value the views of one game by the lattice, all in one pass."""
     if not views[0].legal_moves():
         return [_odds(views[0], goal, Advice({}, frozenset()))]
-    from golfsolve.engines.hidden.runner import value_moves
+    from golfsolve.hidden.runner import value_moves
 
     found, sign = [], 1 if goal == "score" else -1
     for view, values in zip(views, value_moves(views, goal, progress), strict=True):
@@ -96,7 +97,7 @@ class Adviser:
         self._experts: dict[Variant, Expert] = {}
 
     def _expert(self, variant: Variant) -> "Expert":
-        from golfsolve.engines.players.expert import Expert
+        from golfsolve.hidden.expert import Expert
 
         if variant not in self._experts:
             self._experts[variant] = Expert(variant, self._heartbeat)

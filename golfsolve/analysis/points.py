@@ -51,7 +51,7 @@ def most_points(
     `verdicts` has the position's solution, and then one for each next move. With `to_win`, only
     lines that clear the tableau count, wherever there are any.
     """
-    from golfsolve.engines.points import PointsTable
+    from golfsolve.sweep.points import PointsTable
 
     table = cache(lambda must_clear: PointsTable(position, scoring, must_clear))
     firsts: list[Source | None] = [None, *(verdict.moves[0].source for verdict in verdicts[1:])]

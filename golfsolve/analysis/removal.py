@@ -83,7 +83,7 @@ def fewest_moves(position: Position, challenge: Challenge, verdict: Solution) ->
     `verdict` is the position's solution. If the known cards fall short, unknown ones might help,
     and the verdict's line turns up a `??`, then that line is returned instead.
     """
-    from golfsolve.engines.shortest import shortest_line
+    from golfsolve.search.shortest import shortest_line
 
     cells, covers = position.cells(), position.variant.layout.cells_above
     objectives = [

@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from golfsolve.analysis.odds import ROUNDING, Odds, odds_along
-from golfsolve.engines import Progress, no_progress
 from golfsolve.errors import InputError
 from golfsolve.game.history import History
 from golfsolve.game.position import Move, Position, Source, require_position
 from golfsolve.game.rules import Goal, find_goal
+from golfsolve.progress import Progress, no_progress
 
 
 @dataclass(frozen=True)

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from functools import reduce
 
-from golfsolve.engines import Heartbeat, no_progress
 from golfsolve.errors import InputError
 from golfsolve.game.history import History
 from golfsolve.game.position import Move, Position, cards_removed, require_position
 from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
+from golfsolve.progress import Heartbeat, no_progress
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ def play_game(
     if player == "expert":
         game = _by_expert(position, goal, heartbeat)
     else:
-        from golfsolve.engines.players.quick import line_of
+        from golfsolve.hidden.quick import line_of
 
         game = reduce(History.after, line_of(position, player)[0], History(position))
     return Game(not game.now.cards_left, cards_removed(game.moves), game.now.score, game.moves)
@@ -43,7 +43,7 @@ def play_game(
 
 def _by_expert(position: Position, goal: Goal, heartbeat: Heartbeat) -> History:
     """Let the expert play. It is shown only the view, and the real cards as they turn up."""
-    from golfsolve.engines.players.expert import Expert
+    from golfsolve.hidden.expert import Expert
 
     game, view, expert = History(position), position.view(), Expert(position.variant, heartbeat)
     while moves := view.legal_moves():

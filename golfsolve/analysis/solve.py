@@ -21,7 +21,7 @@ from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
 
 if TYPE_CHECKING:
-    from golfsolve.engines.search.searcher import Searcher
+    from golfsolve.search.searcher import Searcher
 
 S = TypeVar("S", bound=Solution)
 
@@ -126,7 +126,7 @@ def searcher_for(position: Position) -> "Searcher":
     """Return a searcher for the position's game, or raise an InputError if it is a view."""
     if position.stock_hidden:
         raise InputError("the order of this stock is not known: use odds")
-    from golfsolve.engines.search.searcher import Searcher
+    from golfsolve.search.searcher import Searcher
 
     return Searcher(position.variant)
 

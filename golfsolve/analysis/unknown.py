@@ -82,7 +82,7 @@ def within_reach(position: Position) -> Position:
 
 def exposing_line(position: Position, budget: int | None) -> tuple[tuple[Move, ...] | None, bool]:
     """Return a shortest line that exposes a tableau `??`, or None, and whether that is proven."""
-    from golfsolve.engines.shortest import shortest_line
+    from golfsolve.search.shortest import shortest_line
 
     covers = position.variant.layout.cells_above
     objectives = [covers[cell] for cell, card in position.cells().items() if card == UNSEEN]

@@ -21,7 +21,7 @@ from golfsolve.cli.files import (
     game_of,
     read_small_file,
 )
-from golfsolve.cli.terminal import complain, notice, with_progress, with_spinner, write_json
+from golfsolve.coach.saved_games import has_moves, read_saved_game
 from golfsolve.errors import InputError, in_file, located
 from golfsolve.game.history import History
 from golfsolve.game.position import Position, cards_removed
@@ -29,7 +29,7 @@ from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Order
 from golfsolve.notation.moves import Replay, read_moves
-from golfsolve.notation.saved_games import has_moves, read_saved_game
+from golfsolve.views.terminal import complain, notice, with_progress, with_spinner, write_json
 
 _NO_MOVES = "give the game with --moves FILE, or a FILE that `play` saved"
 
@@ -115,7 +115,7 @@ def check(
             fields = _as_json(played, judged, fair_goal if is_fair else None)
             write_json({"variant": variant.name, **fields, **earned})
         else:
-            from golfsolve.cli.views.review import show_check
+            from golfsolve.views.review import show_check
 
             show_check(game, judged, fair_goal, **earned)
     if played.fault:

@@ -6,11 +6,11 @@ import click
 
 from golfsolve.analysis.course import play_course
 from golfsolve.cli import options
-from golfsolve.cli.terminal import with_spinner, write_json
 from golfsolve.errors import InputError
 from golfsolve.game.rules import GOALS, HOLES
 from golfsolve.game.variants import Variant
 from golfsolve.notation.seeds import settle_seed
+from golfsolve.views.terminal import with_spinner, write_json
 
 
 @click.command()
@@ -62,7 +62,7 @@ def course(
     work = partial(play_course, seeds, variants, shuffle, budget, player, goal)
     cards = with_spinner("Playing", work)
     if not as_json:
-        from golfsolve.cli.views.scorecard import show_scorecards
+        from golfsolve.views.scorecard import show_scorecards
 
         show_scorecards(cards, seeds, shuffle, player)
         return

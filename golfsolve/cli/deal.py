@@ -3,12 +3,12 @@
 import click
 
 from golfsolve.cli import options
-from golfsolve.cli.terminal import write, write_json
 from golfsolve.dealing.shuffles import deal as deal_one
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Order, deck_line, written_order
 from golfsolve.notation.seeds import settle_seed
 from golfsolve.notation.writing import board_json
+from golfsolve.views.terminal import write, write_json
 
 _WORTH_COMPILING = 2000  # from this many deals on, the compiled shuffle repays its loading
 

@@ -11,12 +11,12 @@ from typing import Any
 import click
 
 from golfsolve.cli.options import needs_a_variant
-from golfsolve.cli.terminal import notice_once
 from golfsolve.errors import InputError, RunError, in_file, located, printable
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Order
 from golfsolve.notation.text import LARGEST_TEXT
+from golfsolve.views.terminal import notice_once
 
 CHART_FORMATS = (".png", ".svg", ".pdf")
 
@@ -56,7 +56,7 @@ def file_notices(file: str, *notices: str) -> None:
 def game_of(file: str | None, given: Variant | None) -> Variant:
     """Return the game that the user gave, or else the one that a JSON file names."""
     if not given and file is not None:
-        from golfsolve.notation.saved_games import named_in
+        from golfsolve.coach.saved_games import named_in
 
         content = read_small_file(file)
         with in_file(display_name(file)):

@@ -5,9 +5,9 @@ from typing import Any
 import click
 
 from golfsolve.cli import options
-from golfsolve.cli.terminal import write_json
 from golfsolve.game.variants import VARIANTS, Variant
 from golfsolve.notation.games import find_variants
+from golfsolve.views.terminal import write_json
 
 
 @click.command()
@@ -36,7 +36,7 @@ def games(names: tuple[str, ...], more: tuple[str, ...], as_json: bool) -> None:
         for game in chosen or VARIANTS:
             write_json(_as_json(game))
         return
-    from golfsolve.cli.views.games import show_game, show_games
+    from golfsolve.views.games import show_game, show_games
 
     for game in chosen:
         show_game(game)

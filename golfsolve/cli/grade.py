@@ -13,11 +13,11 @@ import click
 
 from golfsolve.cli import options
 from golfsolve.cli.survey import Survey
-from golfsolve.cli.terminal import notice, progress, write_json
 from golfsolve.errors import InputError, RunError, counted, located
 from golfsolve.game.rules import one_of
 from golfsolve.game.variants import Variant
 from golfsolve.notation.writing import board_json, move_json
+from golfsolve.views.terminal import notice, progress, write_json
 
 if TYPE_CHECKING:
     from golfsolve.dealing.sources import DealSource

@@ -10,8 +10,8 @@ import click
 
 import golfsolve
 from golfsolve.cli import BAD_INPUT, FAILED, INTERRUPTED
-from golfsolve.cli.terminal import complain, showing_notices
 from golfsolve.errors import InputError, RunError, as_closed_pipe
+from golfsolve.views.terminal import complain, showing_notices
 
 # The commands under each heading of --help. The first line of each command's own help is repeated
 # here, so that the list needs no command's module.

@@ -10,9 +10,9 @@ from contextlib import ExitStack, suppress
 
 import click
 
-from golfsolve.cli.terminal import write
 from golfsolve.errors import printable
 from golfsolve.notation.text import LONGEST_LINE
+from golfsolve.views.terminal import write
 
 _MOST_SKIPPED = 256  # a line this many times LONGEST_LINE is taken to be endless
 _WAKE_SECONDS = 0.25

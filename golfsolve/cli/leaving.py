@@ -8,9 +8,9 @@ from pathlib import Path
 import click
 
 from golfsolve.cli.options import variant_as_typed
-from golfsolve.cli.session import Session
+from golfsolve.coach.attempt import Attempt
+from golfsolve.coach.session import Session
 from golfsolve.errors import RunError
-from golfsolve.game.attempt import Attempt
 from golfsolve.game.history import History
 
 

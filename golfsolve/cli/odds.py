@@ -9,10 +9,10 @@ from golfsolve.cli import options
 from golfsolve.cli.dealt import face_down_notices, require_complete
 from golfsolve.cli.fields import odds_json
 from golfsolve.cli.files import choose_position, file_notices, game_of
-from golfsolve.cli.terminal import with_progress, with_spinner, write_json
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Order
+from golfsolve.views.terminal import with_progress, with_spinner, write_json
 
 
 @click.command()
@@ -58,6 +58,6 @@ def odds(
     if as_json:
         write_json({"variant": variant.name, "goal": goal, **odds_json(found)})
     else:
-        from golfsolve.cli.views.odds import show_odds
+        from golfsolve.views.odds import show_odds
 
         show_odds(view, goal, found)

@@ -10,13 +10,13 @@ import click
 from click.shell_completion import CompletionItem
 
 from golfsolve.dealing.shuffles import SHUFFLES
-from golfsolve.engines.choice import ENGINES
 from golfsolve.errors import InputError, quoted
 from golfsolve.game.rules import GOALS, PLAYERS, SCORINGS, one_of
 from golfsolve.game.variants import VARIANTS, Variant
 from golfsolve.notation.decks import read_order
 from golfsolve.notation.games import find_variants
 from golfsolve.notation.seeds import PYSOL_NUMBER
+from golfsolve.sweep.choice import ENGINES
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -10,11 +10,11 @@ import click
 from golfsolve.cli import keyboard, options
 from golfsolve.cli.fields import odds_json, review_json
 from golfsolve.cli.leaving import leave, set_aside
-from golfsolve.cli.session import HELP, Session, Settings
-from golfsolve.cli.terminal import with_spinner, write, write_json
+from golfsolve.coach.session import HELP, Session, Settings
 from golfsolve.errors import InputError, RunError, as_flags, in_file, printable
 from golfsolve.game.variants import Variant
 from golfsolve.notation.writing import board_json
+from golfsolve.views.terminal import with_spinner, write, write_json
 
 TRY_IS_SPENT = "this try can neither win nor turn up an unknown card: type `retry`"
 DEAL_IS_LOST = "no try can win from this starting position"
@@ -69,7 +69,7 @@ def _print(lines: list[str]) -> None:
 def _open(file: str, variant: Variant | None, chosen: dict[str, Any]) -> Session:
     """Start a session from a saved game or a board."""
     from golfsolve.cli.files import display_name, file_notices, game_of, read_small_file
-    from golfsolve.notation.saved_games import named_in, read_saved_game
+    from golfsolve.coach.saved_games import named_in, read_saved_game
 
     settings = Settings(game_of(file, variant), **chosen)
     session, content = Session(settings), read_small_file(file)
@@ -135,7 +135,7 @@ def _as_json(session: Session) -> dict[str, Any]:
 
 def _converse(session: Session) -> None:
     """Show the table and read a line, in turns, until the player leaves."""
-    from golfsolve.cli.views import coaching, replies
+    from golfsolve.views import coaching, replies
 
     read_line = keyboard.echoed_line
     if keyboard.at_terminal():

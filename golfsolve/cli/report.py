@@ -12,8 +12,8 @@ import click
 from golfsolve.cli import options
 from golfsolve.cli.files import check_chart_path, display_name, open_input
 from golfsolve.cli.survey import Survey
-from golfsolve.cli.terminal import progress, write_json
 from golfsolve.errors import in_file
+from golfsolve.views.terminal import progress, write_json
 
 if TYPE_CHECKING:
     from golfsolve.surveys.measures.base import Tally
@@ -65,6 +65,6 @@ def present(
 def draw(tallies: Sequence[Tally], plot: str | None) -> None:
     """Save the chart, if one was asked for."""
     if plot is not None:
-        from golfsolve.cli.views.charts import save_charts
+        from golfsolve.views.charts import save_charts
 
         save_charts(tallies, Path(plot))

@@ -8,9 +8,9 @@ from golfsolve.cli import options
 from golfsolve.cli.files import check_chart_path
 from golfsolve.cli.report import draw
 from golfsolve.cli.survey import Survey
-from golfsolve.cli.terminal import with_spinner, write_json
 from golfsolve.errors import InputError, RunError
 from golfsolve.game.variants import CLASSIC, Variant
+from golfsolve.views.terminal import with_spinner, write_json
 
 
 @click.command()
@@ -69,7 +69,7 @@ def reproduce(
                 figures = [each._asdict() for each in own]
                 write_json({**tally.as_json(), "matches": matched, "published": figures}, stream)
         else:
-            from golfsolve.cli.views.comparison import show_comparisons
+            from golfsolve.views.comparison import show_comparisons
 
             survey.show(tallies, stream)
             show_comparisons(tallies, comparisons, all(matches), stream)

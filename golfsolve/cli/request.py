@@ -5,12 +5,12 @@ from typing import Any
 
 from golfsolve.analysis.simulate import Game, simulate
 from golfsolve.analysis.solve import Question, analyse, settle_question
-from golfsolve.cli.terminal import with_spinner, write_json
 from golfsolve.errors import InputError
 from golfsolve.game.position import Position
 from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
 from golfsolve.notation.writing import board_json, move_json
+from golfsolve.views.terminal import with_spinner, write_json
 
 
 @dataclass(frozen=True)
@@ -51,8 +51,8 @@ class Request:
         label = "Playing" if self.player else "Solving"
         found = with_spinner(label, lambda: list(map(work, positions)))
         if not self.as_json:
-            from golfsolve.cli.views.aims import reworded
-            from golfsolve.cli.views.solutions import Answer, show_answers
+            from golfsolve.views.aims import reworded
+            from golfsolve.views.solutions import Answer, show_answers
 
             challenge = self._question(self.variants[0]).challenge
             answers = [Answer(p, own[0], own[1:]) for p, own in zip(positions, found, strict=True)]

@@ -11,7 +11,6 @@ from golfsolve.analysis.unknown import deduced
 from golfsolve.cli import options
 from golfsolve.cli.files import display_name, file_notices, open_input
 from golfsolve.cli.request import Request
-from golfsolve.cli.terminal import complain
 from golfsolve.errors import InputError, in_file
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
@@ -19,6 +18,7 @@ from golfsolve.notation.boards import read_board
 from golfsolve.notation.deal_files import holds_many_deals, read_positions
 from golfsolve.notation.decks import Order
 from golfsolve.notation.text import LARGEST_TEXT
+from golfsolve.views.terminal import complain
 
 
 @click.command()

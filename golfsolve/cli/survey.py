@@ -12,13 +12,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, TextIO
 
 from golfsolve.cli.files import display_name, file_notices, open_input
-from golfsolve.cli.terminal import notice, progress
 from golfsolve.dealing.shuffles import find_shuffle
 from golfsolve.errors import InputError, counted, in_file, located
 from golfsolve.game.variants import Variant
 from golfsolve.notation.deal_files import stored_decks
 from golfsolve.notation.decks import Order
 from golfsolve.notation.seeds import settle_seed
+from golfsolve.views.terminal import notice, progress
 
 if TYPE_CHECKING:
     from golfsolve.dealing.sources import DealSource
@@ -138,7 +138,7 @@ class Survey:
 
     def show(self, tallies: Sequence[Tally], stream: TextIO) -> None:
         """Print the summary as text, with the names of this survey's files."""
-        from golfsolve.cli.views.summaries import show_summaries
+        from golfsolve.views.summaries import show_summaries
 
         csv_file = None if self.output == "-" else self.output
         show_summaries(tallies, stream, self.deals and display_name(self.deals), csv_file)

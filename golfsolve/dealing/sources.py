@@ -10,11 +10,11 @@ from typing import IO, Protocol
 
 import numpy as np
 
-from golfsolve.arrays import Bytes, Integers
 from golfsolve.dealing.shuffles import Shuffle, opening
 from golfsolve.game.cards import ALL_CARDS, Card
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
+from golfsolve.jit.arrays import Bytes, Integers
 
 CARD_NUMBERS = {card: number for number, card in enumerate(ALL_CARDS)}
 

@@ -17,7 +17,7 @@ from golfsolve.jit.arguments import Types
 from golfsolve.jit.native import machine
 
 _PACKAGE = Path(__file__).parents[1]
-_SOURCE_FOLDERS = ("jit", "game", "dealing", "engines")  # all that a kernel can import from
+_SOURCE_FOLDERS = ("jit", "game", "dealing", "search", "sweep", "hidden")  # all that kernels use
 _SEAL_BYTES = 32
 
 

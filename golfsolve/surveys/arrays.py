@@ -14,13 +14,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.arrays import Integers
 from golfsolve.dealing.shuffles import cards_of, find_shuffle
 from golfsolve.dealing.sources import DealSource, Seeds, StoredDecks, as_deck
 from golfsolve.errors import InputError, in_file, whole_number
 from golfsolve.game.cards import without
 from golfsolve.game.position import Position, VariantName, require_position
 from golfsolve.game.variants import Variant
+from golfsolve.jit.arrays import Integers
 from golfsolve.notation.deal_files import stored_decks
 from golfsolve.notation.decks import read_order
 from golfsolve.notation.games import find_variant

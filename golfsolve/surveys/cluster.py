@@ -8,9 +8,9 @@ from functools import partial
 from typing import Any
 
 import golfsolve
-from golfsolve.arrays import Integers
 from golfsolve.dealing.sources import DealSource, Lot
 from golfsolve.errors import InputError, RunError, printable, quoted
+from golfsolve.jit.arrays import Integers
 from golfsolve.surveys.measures.base import Measure, Rows
 from golfsolve.surveys.run import Chunks, compute_chunk, dask_worker, run_chunks
 

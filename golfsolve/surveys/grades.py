@@ -10,11 +10,11 @@ import numpy as np
 
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import DealSource, Lot, Seeds, position_of
-from golfsolve.engines import Heartbeat
 from golfsolve.errors import RunError, counted, listed
 from golfsolve.game.position import Move, Position
 from golfsolve.game.solution import NO_LOWER_BOUND
 from golfsolve.game.variants import Variant
+from golfsolve.progress import Heartbeat
 from golfsolve.surveys.measures.base import Mask, Rows
 from golfsolve.surveys.measures.graded import Graded
 from golfsolve.surveys.repeats import repeat_finder
@@ -114,7 +114,7 @@ def with_lines(
     measure: Graded, source: DealSource, rows: Rows
 ) -> Iterator[tuple[np.void, Position, tuple[Move, ...] | None]]:
     """Yield each row with its position and, if it is won, a line that achieves its score."""
-    from golfsolve.engines.search.searcher import Searcher
+    from golfsolve.search.searcher import Searcher
 
     variant, solver = measure.variant, measure.solver
     searcher, decks = Searcher(variant), source.lot(rows["seed"]).decks(variant)

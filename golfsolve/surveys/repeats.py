@@ -11,10 +11,10 @@ from collections.abc import Callable
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.arrays import Integers
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import DealSource
 from golfsolve.game.variants import Variant
+from golfsolve.jit.arrays import Integers
 
 _ROOTS_BELOW = 10**9  # a seed has at most 19 digits, so a root has at most 9
 _PAGE = 1 << 14  # seeds in each page of the bitmap

@@ -13,8 +13,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from golfsolve.arrays import Integers
 from golfsolve.dealing.sources import DealSource, Lot
+from golfsolve.jit.arrays import Integers
 from golfsolve.surveys.measures.base import Chunk, Measure, Rows
 from golfsolve.surveys.records.output import CsvOutput
 from golfsolve.surveys.summary import Summary
@@ -130,7 +130,7 @@ def _configure_worker() -> Callable[[], bool]:
     if not (worker := dask_worker()):
         return lambda: False
     if limit := worker.memory_manager.memory_limit:
-        from golfsolve.engines.hidden import memory
+        from golfsolve.hidden import memory
 
         # Dask pauses a worker beyond this share.
         memory.set_ceiling(int(0.8 * limit), "the Dask worker's --memory-limit")

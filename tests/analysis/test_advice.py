@@ -13,10 +13,10 @@ import naive
 import naive_views
 from golfsolve import InputError, Move, Position, odds, review, simulate
 from golfsolve.analysis.odds import Adviser
-from golfsolve.engines import no_progress
-from golfsolve.engines.players import expert, proofs
-from golfsolve.engines.players.endgame import endgame_values
 from golfsolve.game.cards import without
+from golfsolve.hidden import expert, proofs
+from golfsolve.hidden.endgame import endgame_values
+from golfsolve.progress import no_progress
 from positions import RNGS, board, dealt_again, random_game, random_position
 from running import DATA, answers, golfsolve
 

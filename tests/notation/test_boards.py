@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from rich.console import Console
 
 from golfsolve import InputError, Position
-from golfsolve.cli.views import cards
 from golfsolve.game.cards import RANK_NAMES, rank_of
 from golfsolve.notation.boards import read_board
 from golfsolve.notation.decks import deck_line, read_order
 from golfsolve.notation.games import find_variant
 from golfsolve.notation.writing import board_json, board_text, place_rows
+from golfsolve.views import cards
 from positions import CHANGED, NAMES, RNGS, games_in_progress, random_game
 from running import DATA
 

@@ -6,11 +6,11 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from golfsolve.cli.views.summaries import show_summaries
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys import wolter
 from golfsolve.surveys.measures.solved import Solved
 from golfsolve.surveys.stats import chance_of_total, interval_of_total
+from golfsolve.views.summaries import show_summaries
 from running import DATA, answers, golfsolve, key
 
 KEY_PATH = DATA / "politaire-golf.csv"
@@ -171,7 +171,7 @@ def test_a_rounds_interval_holds_the_true_chance(deals, total):
 
 
 def test_a_chart_says_when_its_axis_leaves_scores_out(tmp_path):
-    from golfsolve.cli.views.charts import save_charts
+    from golfsolve.views.charts import save_charts
 
     for outliers in [], [30, 34]:
         save_charts([tally_of("B", [0, 1] * 5000 + outliers)], tmp_path / "chart.svg")

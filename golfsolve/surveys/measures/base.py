@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Lot
-from golfsolve.engines import Heartbeat
 from golfsolve.errors import InputError, quoted
 from golfsolve.game.variants import Variant, table_order
+from golfsolve.progress import Heartbeat
 from golfsolve.surveys.cells import Cells, tidy
 from golfsolve.surveys.repeats import RepeatedSeeds
 

@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from golfsolve.arrays import Integers
 from golfsolve.dealing.sources import Lot
-from golfsolve.engines import Heartbeat
-from golfsolve.engines.ranks import deals_of
+from golfsolve.game.ranks import deals_of
 from golfsolve.game.variants import Variant
+from golfsolve.jit.arrays import Integers
+from golfsolve.progress import Heartbeat
 from golfsolve.surveys.cells import Cells, read_number, read_status, read_whole, tidy
 from golfsolve.surveys.measures.base import DEAL_COLUMNS, Mask, Measure, Rows, Tally, score_limits
 from golfsolve.surveys.measures.solved import Solved, statuses_of
@@ -66,7 +66,7 @@ class Graded(Measure):
 
     def try_out(self, lot: Lot, heartbeat: Heartbeat) -> Trial:
         """Solve the deals, and let the ordinary player try each one that is not proven lost."""
-        from golfsolve.engines.players.quick import scores_of_deals
+        from golfsolve.hidden.quick import scores_of_deals
 
         deals = deals_of(lot.decks(self.variant), self.variant)
         scores, bounds = self.solver.solve(deals, heartbeat)

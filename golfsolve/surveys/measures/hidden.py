@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from golfsolve.analysis.odds import exact_odds
-from golfsolve.arrays import Integers
 from golfsolve.dealing.sources import Lot, position_of
-from golfsolve.engines import Heartbeat
-from golfsolve.engines.choice import lattice_lacks
 from golfsolve.errors import InputError, RunError, option
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.variants import Variant
+from golfsolve.hidden.limits import lattice_lacks
+from golfsolve.jit.arrays import Integers
+from golfsolve.progress import Heartbeat
 from golfsolve.surveys.cells import Cells, read_number, tidy
 from golfsolve.surveys.measures.base import DEAL_COLUMNS, Mask, Measure, Rows, Tally, score_limits
 from golfsolve.surveys.stats import Interval, Mean, rounded

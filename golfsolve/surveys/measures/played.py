@@ -6,13 +6,13 @@ from typing import Any
 import numpy as np
 
 from golfsolve.analysis.simulate import play_game
-from golfsolve.arrays import Integers
 from golfsolve.dealing.sources import Lot, position_of
-from golfsolve.engines import Heartbeat
-from golfsolve.engines.ranks import deals_of
 from golfsolve.errors import option
+from golfsolve.game.ranks import deals_of
 from golfsolve.game.rules import PLAYERS, Player, find_goal, one_of
 from golfsolve.game.variants import Variant
+from golfsolve.jit.arrays import Integers
+from golfsolve.progress import Heartbeat
 from golfsolve.surveys.cells import Cells, read_whole, tidy
 from golfsolve.surveys.measures.base import DEAL_COLUMNS, Measure, Rows, score_limits
 from golfsolve.surveys.measures.scores import Scored
@@ -41,7 +41,7 @@ class Played(Scored):
             games = (play_game(each, self.player, self.goal, heartbeat) for each in positions)
             scores = np.array([game.score for game in games])
         else:
-            from golfsolve.engines.players.quick import scores_of_deals
+            from golfsolve.hidden.quick import scores_of_deals
 
             scores = scores_of_deals(deals_of(decks, variant), variant, self.player)[:, 0]
         removed = variant.tableau_size - np.maximum(scores, 0)

@@ -8,9 +8,9 @@ from typing import Any
 
 import numpy as np
 
-from golfsolve.arrays import Integers
 from golfsolve.game.rules import HOLES, PAR, PLAYERS, Goal, Player
 from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved
+from golfsolve.jit.arrays import Integers
 from golfsolve.surveys.measures.base import Chunk, Mask, Measure, Rows, Tally, score_limits
 from golfsolve.surveys.measures.versus import Versus
 from golfsolve.surveys.stats import (

@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 
 from golfsolve.analysis.solve import settle_limits
-from golfsolve.arrays import Integers
 from golfsolve.dealing.sources import Lot
-from golfsolve.engines import Heartbeat
-from golfsolve.engines.choice import Engine, batch_engine
-from golfsolve.engines.ranks import Deals, deals_of
 from golfsolve.errors import InputError, option, quoted
+from golfsolve.game.ranks import Deals, deals_of
 from golfsolve.game.rules import find_goal
 from golfsolve.game.solution import NO_LOWER_BOUND, solved
 from golfsolve.game.variants import Variant
+from golfsolve.jit.arrays import Integers
 from golfsolve.jit.vectors import VECTOR_BYTES
+from golfsolve.progress import Heartbeat
 from golfsolve.surveys.cells import Cells, read_status, read_truth, read_whole, tidy
 from golfsolve.surveys.measures.base import DEAL_COLUMNS, Mask, Measure, Rows, score_limits
 from golfsolve.surveys.measures.scores import Scored
+from golfsolve.sweep.choice import Engine, batch_engine
 
 _ANY_NUMBER = re.compile(r"([0-9][0-9.,' _]*(e\+?[0-9]+)?)?")  # or an empty cell
 
@@ -72,11 +72,11 @@ class Solved(Scored):
     def solve(self, deals: Deals, heartbeat: Heartbeat) -> tuple[Integers, Integers]:
         """Return each deal's best score found, and a lower bound that no line beats."""
         if self.engine == "sweep":
-            from golfsolve.engines.sweep.runner import best_scores
+            from golfsolve.sweep.runner import best_scores
 
             scores = best_scores(deals, self.variant, heartbeat)
             return scores, scores
-        from golfsolve.engines.search.searcher import Searcher
+        from golfsolve.search.searcher import Searcher
 
         searcher = Searcher(self.variant, heartbeat)
         found = [searcher.search(deals[n], self.goal, self.budget) for n in range(len(deals))]

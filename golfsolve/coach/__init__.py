@@ -1,0 +1,1 @@
+"""A game under way: its state, its commands and its saved form."""

@@ -1,0 +1,150 @@
+"""What a player types during a game: moves, the cards that turn up, and corrections."""
+
+import re
+from contextlib import suppress
+
+from golfsolve.coach.attempt import Attempt
+from golfsolve.errors import InputError, LineError, counted, listed, quoted
+from golfsolve.game.cards import UNSEEN, Card, could_be, rank_of
+from golfsolve.game.history import History, Location
+from golfsolve.game.position import Position
+from golfsolve.game.variants import Variant
+from golfsolve.notation.words import GAP, SPELLING, join_cards, read_card, read_cards
+
+_FIX_FORMS = (
+    "say which card to correct, and what it is: `fix 14 2` for a place or a column, "
+    "`fix waste 2`, or `fix stock 5 2` for the fifth card of the stock"
+)
+_DRAW_WORDS = ("d", "draw", "drawn", "stock")
+
+
+def one_card(text: str) -> Card | None:
+    """Return the card that some text names, if it names just one."""
+    word = join_cards(text).strip()
+    return "A" if word == "1" else read_card(word)
+
+
+def _spaced_draw(text: str) -> str:
+    """Turn a draw that is joined to its card's rank, as in `d9`, into `d 9`."""
+    return re.sub(r"(?i)^d(10|[2-9atjqk])$", r"d \1", text.strip())
+
+
+def read_turned_up(text: str, position: Position) -> list[Card]:
+    """Read the cards that have turned up. The text may be empty if only one rank is possible."""
+    cards: list[Card] = []
+    if position.needs[0] == "stock":
+        text = re.sub("(?i)^(d|draw) ", "", _spaced_draw(text))
+    for word in join_cards(text).replace(",", " ").split():
+        found = ("A",) if word == "1" else read_cards(word, bool(position.variant.jokers))
+        if not found or {GAP, UNSEEN} & set(found):
+            raise InputError(f"{quoted(word)} is not a card: {SPELLING}")
+        cards += found
+    candidates, needed = position.candidates, len(position.needs)
+    if not cards and len(set(map(rank_of, candidates))) == 1:
+        return [candidates[0] if len(set(candidates)) == 1 else candidates[0][0]]
+    if not cards:
+        raise InputError("type the card that turned up, such as 7 or KH, or `undo` the move")
+    if len(cards) > needed:
+        raise InputError(f"only {counted(needed, 'card')} turned up, but you named {len(cards)}")
+    return cards
+
+
+def read_typed_moves(text: str, attempt: Attempt) -> History:
+    """Read one or more moves, and return them as a game from the current position."""
+    from golfsolve.notation.moves import UnnamedCardError, read_moves
+
+    text, real, view = _spaced_draw(text), attempt.history.now, attempt.as_seen.now
+    if attempt.number > 1 and _draws_remembered_card(text, view):
+        return History(real).after("stock")
+    with suppress(InputError):
+        game, notices = read_moves(text, real, at_the_table=True)
+        if not game.fault and not notices and game.history.steps:
+            return game.history
+    # Find the reason for the refusal from the player's view, so that it gives no hidden card away.
+    cause = f"{quoted(text.strip())} is not a legal move here"
+    try:
+        fault = read_moves(text, view, at_the_table=True)[0].fault
+    except InputError as error:
+        # In a dealt game the program turns up the cards, so the player is not asked to name them.
+        if not (isinstance(error, UnnamedCardError) and attempt.dealt_view):
+            cause = LineError.of(error).cause
+        raise InputError(cause) from None
+    raise InputError(fault.cause if fault else cause)
+
+
+def _draws_remembered_card(text: str, view: Position) -> bool:
+    """Say whether the text, such as `d 4`, is a draw that names the stock's known next card.
+
+    After a retry that card needs no name, but the 4 must not then be read as a second move. Naming
+    another card raises an InputError, unless it could be a play: an exposed card, not in digits.
+    """
+    word, _, rest = text.strip().lower().partition(" ")
+    is_known = bool(view.stock) and view.stock[0] != UNSEEN
+    if not (word in _DRAW_WORDS and is_known and (card := one_card(rest))):
+        return False
+    if could_be(card, view.stock[0]):
+        return True
+    if rest.strip().isdigit() or not any(could_be(card, top) for _, top in view.exposed()):
+        mend = f"if that is wrong, type `d` and then `fix waste {card}`"
+        raise InputError(f"the next card of the stock was {view.stock[0]}, not {card}: {mend}")
+    return False
+
+
+def read_fixes(text: str, game: History) -> dict[Location, Card]:
+    """Read corrections, such as `14 2` or `14 2, waste K`, and return each location's new card."""
+    fixes, cards = {}, game.cards()
+    for part in re.split("[,;]", join_cards(text).lower()):
+        words = [
+            word for word in part.split() if word not in ("place", "column", "col", "to", "is")
+        ]
+        if len(words) < 2:
+            raise InputError(_FIX_FORMS)
+        card = UNSEEN if words[-1] in ("?", UNSEEN) else one_card(words[-1])
+        if not card:
+            raise InputError(f"{quoted(words[-1])} is not a card: {SPELLING}")
+        location = _read_location(" ".join(words[:-1]), game)
+        if location not in cards:
+            raise InputError(f"there is no card at {quoted(' '.join(words[:-1]))}")
+        if cards[location] == UNSEEN:
+            where = location_name(location, game.start.variant)
+            raise InputError(f"there is nothing to correct in {where}: its card is not named yet")
+        fixes[location] = card
+    return fixes
+
+
+def _read_location(text: str, game: History) -> Location | None:
+    """Return the location that some words stand for, without checking that the game has it."""
+    layout = game.start.variant.layout
+    if text == "waste":
+        return game.move_locations[-1] if game.steps else Location("waste")
+    if text == "first waste":
+        return Location("waste")
+    if text in _DRAW_WORDS:
+        return game.top_location("stock")
+    if found := re.fullmatch(r"(stock|[0-9]{1,3})[ .]([0-9]{1,3})", text):
+        return Location("stock" if found[1] == "stock" else int(found[1]), int(found[2]) - 1)
+    if re.fullmatch("[0-9]{1,3}", text):
+        is_column = layout.is_columns and 1 <= int(text) <= layout.piles
+        return game.top_location(int(text)) if is_column else Location(int(text))
+    if not (wrong := one_card(text)):
+        raise InputError(_FIX_FORMS)
+    locations = [location for location, card in game.cards().items() if could_be(wrong, card)]
+    if len(locations) > 1:
+        where = listed(
+            (location_name(location, game.start.variant) for location in locations), "or"
+        )
+        raise InputError(f"{wrong} could mean {where}: say which")
+    if not locations:
+        raise InputError(f"no card has been named as {wrong}")
+    return locations[0]
+
+
+def location_name(location: Location, variant: Variant) -> str:
+    """Name a location in the words that `fix` reads: `place 14`, `column 3.2`, `stock 5`."""
+    if location.pile == "waste":
+        return "first waste"
+    if location.pile == "stock":
+        return f"stock {location.depth + 1}"
+    if variant.layout.is_columns:
+        return f"column {location.pile}.{location.depth + 1}"
+    return f"place {location.pile}"

@@ -1,1 +1,0 @@
-"""Simulated players, who see only what a person at the table would."""

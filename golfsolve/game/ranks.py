@@ -1,0 +1,160 @@
+"""Turns positions and rules into arrays of ranks, which is how kernels take them."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from golfsolve.game.cards import ALL_CARDS, JOKER, RANKS, UNSEEN, WILD, Card, rank_of
+from golfsolve.game.position import Position
+from golfsolve.game.variants import Variant
+from golfsolve.jit.arrays import Bytes, Integers
+from golfsolve.jit.vectors import VECTOR_BYTES
+
+RANK_COUNT = 13
+KINDS = WILD + 1  # the ranks, and the Joker
+NO_CARD = 14  # an empty place; as the waste, it accepts nothing
+FACE_DOWN = 15
+RANK_CODES = 16
+ANY_WASTE = WILD  # the empty waste of All in a Row accepts what a Joker does
+NO_HOST = 255  # in `next_hosts`: the rest of the stock has no card that accepts the rank
+
+_RANK_BY_NUMBER = np.array([rank_of(card) for card in ALL_CARDS], np.uint8)
+
+
+class Ranks(NamedTuple):
+    """One position, with each card as its rank. The stock starts with the next card to be drawn."""
+
+    tableau: Bytes  # [pile, card from the bottom], filled up with NO_CARD
+    waste: int
+    stock: Bytes
+
+
+@dataclass(frozen=True)
+class Deals:
+    """Many opening positions: `Ranks` with one more axis in front."""
+
+    tableaus: Bytes
+    wastes: Bytes
+    stocks: Bytes
+    out_of_play: Bytes
+
+    def __len__(self) -> int:
+        return len(self.wastes)
+
+    def __getitem__(self, index: int) -> Ranks:
+        return Ranks(self.tableaus[index], int(self.wastes[index]), self.stocks[index])
+
+    def among(self, chosen: NDArray[Any]) -> "Deals":
+        """Return the deals that an index array or a mask chooses."""
+        return Deals(*(cards[chosen] for cards in vars(self).values()))
+
+
+def deals_of(decks: Bytes, variant: Variant) -> Deals:
+    """Split decks into tableaus, wastes and stocks. Each deck is a row of ALL_CARDS indices."""
+    ranks, layout = _RANK_BY_NUMBER[decks], variant.layout
+    tableaus = ranks[:, : layout.size].reshape(len(decks), layout.piles, layout.height)
+    stocks, out_of_play = np.hsplit(ranks[:, variant.cards_laid :], [variant.stock_size])
+    any_waste = np.full(len(decks), ANY_WASTE, np.uint8)
+    wastes = any_waste if variant.first_waste == "any" else ranks[:, layout.size].copy()
+    return Deals(tableaus.copy(), wastes, stocks.copy(), out_of_play)
+
+
+def as_ranks(cards: Iterable[Card]) -> Bytes:
+    """Return the cards' ranks, with FACE_DOWN for one that is unseen."""
+    return np.array([FACE_DOWN if card == UNSEEN else rank_of(card) for card in cards], np.uint8)
+
+
+def ranks_of(position: Position) -> Ranks:
+    """Return a position as arrays of ranks."""
+    layout = position.variant.layout
+    tableau = np.full(layout.size, NO_CARD, np.uint8)
+    piles = enumerate(position.columns)
+    cells = [n * layout.height + depth for n, pile in piles for depth in range(len(pile))]
+    tableau[cells] = as_ranks(card for pile in position.columns for card in pile)
+    if position.waste:
+        waste = rank_of(position.waste)
+    else:
+        waste = ANY_WASTE if position.variant.first_waste == "any" else NO_CARD
+    return Ranks(tableau.reshape(layout.piles, layout.height), waste, as_ranks(position.stock))
+
+
+def suitless(ranks: Ranks, variant: Variant) -> Position:
+    """Return a position with no suits that plays just as these ranks do."""
+    names = (*RANKS, JOKER)
+    piles = (tuple(names[r] for r in pile if r != NO_CARD) for pile in ranks.tableau.tolist())
+    waste = None if ranks.waste == NO_CARD else names[ranks.waste]
+    return Position(variant, tuple(piles), waste, tuple(names[r] for r in ranks.stock.tolist()))
+
+
+def _fits(variant: Variant) -> NDArray[np.bool_]:
+    """Return, by the waste's rank and a card's, whether the card may be played there."""
+    table = np.zeros((RANK_CODES, RANK_CODES), np.bool_)
+    table[:KINDS, :KINDS] = [[variant.accepts(w, r) for r in range(KINDS)] for w in range(KINDS)]
+    return table
+
+
+def _as_bits(pairs: NDArray[np.bool_]) -> Integers:
+    """Return each row of a table of pairs of ranks as a set of bits."""
+    return np.asarray(pairs @ (1 << np.arange(RANK_CODES, dtype=np.int64)))
+
+
+def _as_neighbours(pairs: NDArray[np.bool_]) -> Bytes:
+    """Return each rank's lower and upper neighbour in two rows, or NO_CARD if not in `pairs`."""
+    table, ranks = np.full((2, RANK_CODES), NO_CARD, np.uint8), np.arange(RANK_COUNT)
+    beside = (ranks + np.array([[-1], [1]])) % RANK_COUNT
+    table[:, :RANK_COUNT] = np.where(pairs[ranks, beside], beside, NO_CARD)
+    return table
+
+
+@cache
+def accepted_ranks(variant: Variant) -> Integers:
+    """Return, by the waste's rank, a bit for each rank that it accepts."""
+    return _as_bits(_fits(variant))
+
+
+@cache
+def host_ranks(variant: Variant) -> Integers:
+    """Return, by a card's rank, a bit for each rank that accepts it."""
+    return _as_bits(_fits(variant).T)
+
+
+@cache
+def neighbours(variant: Variant) -> Bytes:
+    """Return the rank below and the rank above that each waste rank accepts, Jokers aside."""
+    return _as_neighbours(_fits(variant))
+
+
+@cache
+def host_neighbours(variant: Variant) -> Bytes:
+    """Return the rank below and the rank above that accept each rank, Jokers aside."""
+    return _as_neighbours(_fits(variant).T)
+
+
+def bit_set(members: Iterable[int]) -> int:
+    """Return a signed 64-bit number with a bit set for each member."""
+    bits = sum(1 << member for member in members)
+    return bits - (bits >> 63 << 64)
+
+
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Return an uninitialised array that starts on a cache line, so its vectors are aligned."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.empty(size + VECTOR_BYTES, np.uint8)
+    start = -raw.ctypes.data % VECTOR_BYTES
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def next_hosts(stock: Bytes, accepts: Integers) -> Bytes:
+    """Return a table of how far to draw to reach each rank's next host.
+
+    It is indexed by rank and cards drawn so far, and gives the total cards drawn, or NO_HOST.
+    """
+    is_host = (accepts[stock] >> np.arange(RANK_CODES)[:, None]) & 1
+    hosts = np.full((RANK_CODES, len(stock) + 1), NO_HOST, np.uint8)
+    hosts[:, :-1] = np.where(is_host, np.arange(1, len(stock) + 1), NO_HOST)
+    return np.minimum.accumulate(hosts[:, ::-1], axis=1)[:, ::-1].copy()
