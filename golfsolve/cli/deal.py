@@ -36,6 +36,8 @@ def deal(
     golfsolve deal 7 -v tripeaks
     golfsolve deal 1000 --count 20 > decks.txt
     """
+    if as_json:
+        options.refuse("--order", because="is for decks as text: JSON labels each part of a deal")
     first, numbering = settle_seed(number, shuffle)
     numbering.check_variant(variant)
     seeds = numbering.batch_seeds(first, count) if count else range(first, first + 1)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -10,6 +11,7 @@ from typing import Any
 
 import click
 
+from golfsolve.cli import options
 from golfsolve.cli.options import needs_a_variant
 from golfsolve.errors import InputError, RunError, in_file, located, printable
 from golfsolve.game.position import Position
@@ -51,6 +53,19 @@ def file_notices(file: str, *notices: str) -> None:
     """Print notices about a file, each once, although the file may be read for several games."""
     for remark in notices:
         notice_once(f"{display_name(file)}: {remark}")
+
+
+def refuse_unused(file: str | None, seed: object, shuffle: str | None) -> None:
+    """Refuse the options of a board if the position is a seed, and --shuffle if it is a file.
+
+    A shuffle that agrees with the one that a JSON file names is let through.
+    """
+    if file is None and seed is not None:
+        options.refuse("--rows", "--columns", "--order", because="is for a board, not a seed")
+    if file is not None and seed is None and shuffle:
+        names_it = re.search(rf'"shuffle":\s*"{shuffle}"'.encode(), read_small_file(file))
+        if not names_it:
+            options.refuse("--shuffle", because="is for a seed: a FILE gives the cards itself")
 
 
 def game_of(file: str | None, given: Variant | None) -> Variant:

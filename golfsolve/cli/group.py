@@ -79,6 +79,8 @@ def _endings() -> Iterator[None]:
         status = FAILED
         if isinstance(error, OSError) and isinstance(as_closed_pipe(error), BrokenPipeError):
             status = 0  # a program such as `head` has read all that it wants
+        elif isinstance(error, OSError) and error.strerror:
+            complain(f"{error.filename or 'cannot read or write'}: {error.strerror}")
         else:
             complain(error)
     except MemoryError:

@@ -28,6 +28,10 @@ def _prepare() -> None:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    if sys.platform == "win32":
+        import colorama
+
+        colorama.just_fix_windows_console()  # or an old console prints colour codes as text
 
 
 def _leave(status: int) -> NoReturn:

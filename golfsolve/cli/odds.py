@@ -8,7 +8,7 @@ from golfsolve.analysis.odds import is_worked_out, odds_along
 from golfsolve.cli import options
 from golfsolve.cli.dealt import face_down_notices, require_complete
 from golfsolve.cli.fields import odds_json
-from golfsolve.cli.files import choose_position, file_notices, game_of
+from golfsolve.cli.files import choose_position, file_notices, game_of, refuse_unused
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Order
@@ -43,6 +43,7 @@ def odds(
     The answer is exact for Golf and games of its size, if the board shows which cards are in the
     stock. Otherwise it is an estimate, which is marked as one.
     """
+    refuse_unused(file, seed, shuffle)
     variant = game_of(file, variant)
     position = choose_position(file, seed, variant, shuffle, rows, order, hidden_stock=not as_dealt)
     if as_dealt:

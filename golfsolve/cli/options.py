@@ -7,6 +7,7 @@ from functools import partial, reduce
 from typing import Any, TypeVar
 
 import click
+from click.core import ParameterSource
 from click.shell_completion import CompletionItem
 
 from golfsolve.dealing.shuffles import SHUFFLES
@@ -24,7 +25,8 @@ _NUMBER = re.compile(
     r"(-?(?:[0-9]{1,40}|[0-9]{1,3}(?:[,_][0-9]{3}){1,12}))(?:(?:\.([0-9]{1,9}))?([kmg]))?"
 )
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
-_TYPED_VARIANT = "golfsolve.typed_variant"  # a key of the Click context's `meta`
+_TYPED_GAMES = "golfsolve.typed_games"  # a key of the Click context's `meta`
+NOT_FOR_A_PLAYER = "is for the solver, so it cannot be used with --player"
 _NAMES = "a name such as B, tripeaks or B+6x6, or a .toml file. `golfsolve games` lists the names"
 
 
@@ -82,6 +84,34 @@ class FileName(click.ParamType):  # type: ignore[type-arg]
 FILE = FileName()
 
 
+def refuse(*flags: str, because: str) -> None:
+    """Raise an InputError if any of these options was typed, since it would have no effect.
+
+    `because` completes a sentence that starts with the option: "is for a board, not a seed".
+    """
+    context = click.get_current_context()
+    for each in context.command.params:
+        is_typed = context.get_parameter_source(str(each.name)) is ParameterSource.COMMANDLINE
+        if is_typed and (named := set(flags) & set(each.opts)):
+            raise InputError(f"{named.pop()} {because}")
+
+
+def other_files(besides: str | None = None) -> list[str]:
+    """Return the files on the command line, game files included, but not that of one option.
+
+    They are what the file of that option, such as "--plot", must never replace.
+    """
+    context, names = click.get_current_context(), []
+    for each in context.command.params:
+        given = context.params.get(str(each.name))
+        if given and isinstance(each.type, FileName) and besides not in each.opts:
+            names += [given] if isinstance(given, str) else given
+    for games in context.meta.get(_TYPED_GAMES, ()):
+        for game in games, *games.split(","):  # a path may hold commas
+            names += re.findall(r"(?is)^.*\.toml", game.strip())
+    return names
+
+
 def complete_variant(context: click.Context, option: Any, typed: str) -> list[Any]:
     """List the games and game files that begin as typed; if none do, let the shell find files."""
     earlier, comma, last = typed.rpartition(",")
@@ -93,8 +123,13 @@ def complete_variant(context: click.Context, option: Any, typed: str) -> list[An
 
 def _variant_option(name: str, callback: Any, help_text: str) -> Callable[[F], F]:
     """Return a `--variant` option that fills the parameter `name`. `help_text` is its help text."""
+
+    def remember(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
+        context.meta[_TYPED_GAMES] = lists
+        return callback(context, option, lists)
+
     listed = partial(click.option, multiple=True, metavar="GAME", shell_complete=complete_variant)
-    return listed("--variant", "-v", name, callback=callback, help=help_text)
+    return listed("--variant", "-v", name, callback=remember, help=help_text)
 
 
 def needs_a_variant() -> InputError:
@@ -113,7 +148,6 @@ def one_variant(default: str | None = None, *, unless_saved: bool = False) -> Ca
         chosen = find_variants(lists or ([default] if default else []))
         if len(chosen) > 1 or not (chosen or unless_saved):
             raise needs_a_variant()
-        context.meta[_TYPED_VARIANT] = lists[0] if lists else None
         return next(iter(chosen), None)
 
     needed = "[required, unless FILE names it]" if unless_saved else "[required]"
@@ -123,7 +157,7 @@ def one_variant(default: str | None = None, *, unless_saved: bool = False) -> Ca
 
 def variant_as_typed(variant: Variant) -> str:
     """Return the command's one `--variant` as it was given, such as a game file's path."""
-    return str(click.get_current_context().meta.get(_TYPED_VARIANT) or variant.name)
+    return next(iter(click.get_current_context().meta.get(_TYPED_GAMES, ())), variant.name)
 
 
 def _some_players(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:

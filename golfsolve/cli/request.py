@@ -5,7 +5,7 @@ from typing import Any
 
 from golfsolve.analysis.simulate import Game, simulate
 from golfsolve.analysis.solve import Question, analyse, settle_question
-from golfsolve.errors import InputError
+from golfsolve.cli import options
 from golfsolve.game.position import Position
 from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
@@ -26,8 +26,10 @@ class Request:
     as_json: bool
 
     def __post_init__(self) -> None:
-        if self.player and (self.points or self.budget or self.remove is not None):
-            raise InputError("--player cannot be used with --budget, --points or --remove")
+        if self.player:
+            options.refuse("--budget", "--points", "--remove", because=options.NOT_FOR_A_PLAYER)
+        if self.remove is not None:
+            options.refuse("--goal", because="does not go with --remove, which is its own goal")
         for variant in self.variants:  # so that a bad option is refused before any file is read
             self._question(variant)
 

@@ -184,6 +184,12 @@ def test_users_text_is_never_markup_or_an_escape(tmp_path):
         ("course --shuffle kpat --start 0", "out of range"),
         ("reproduce --count 1M", "too large"),
         ("report absent.csv", "absent.csv: cannot read it"),
+        ("odds --seed 1 -v B --rows", "--rows is for a board, not a seed"),
+        ("odds --seed 1 -v B --order rows,waste,stock", "--order is for a board, not a seed"),
+        ("odds - -v B --shuffle pysol", "--shuffle is for a seed"),
+        ("seed 1 --remove K=2 --goal score", "--goal does not go with --remove"),
+        ("seed 1 --player greedy --budget 5", "--budget is for the solver"),
+        ("deal 1 --json --order rows,waste,stock", "--order is for decks as text"),
         ("putt", "No such command"),
     ],
 )
