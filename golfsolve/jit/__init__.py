@@ -5,20 +5,28 @@ code needs no part of Numba. The first call with each combination of argument ty
 
 1. `cache` looks for the kernel's object code on disk.
 2. If there is none, `compiler` imports Numba and makes it, and `cache` saves it.
-3. `native` loads the code with llvmlite, and calls it through ctypes, which releases the GIL.
+3. `loader` links the code with llvmlite, and calls it through ctypes, which releases the GIL.
 """
 
 import logging
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache as once
 from functools import wraps
-from typing import Any, TypeVar, cast
+from typing import Any, TypeAlias, TypeVar, cast
 
-from golfsolve.jit.arguments import Types, flatten
+import numpy as np
+from numpy.typing import NDArray
 
+from golfsolve.jit.vectors import as_int
+
+__all__ = ["Bytes", "Integers", "as_int", "helper", "kernel"]
+
+Bytes: TypeAlias = NDArray[np.uint8]
+Integers: TypeAlias = NDArray[np.int64]
 F = TypeVar("F", bound=Callable[..., Any])
 
+_FLOATS = (float, np.floating)
 _helpers: list[Callable[..., Any]] = []
 
 
@@ -28,13 +36,13 @@ def kernel(function: F) -> F:
     It takes arrays, numbers and tuples of those, and returns a number or None. It must not
     allocate or recurse. It checks no index unless NUMBA_BOUNDSCHECK=1, as in the tests.
     """
-    loaded: dict[Types, Callable[[list[float]], Any]] = {}
+    loaded: dict[tuple[Any, ...], Callable[[list[float]], Any]] = {}
     loading = threading.Lock()
 
     @wraps(function)
     def call(*arguments: Any) -> Any:
         words: list[float] = []
-        types = flatten(arguments, words)
+        types = _flatten(arguments, words)
         if not (compiled := loaded.get(types)):
             with loading:
                 if types not in loaded:  # else another thread got here first
@@ -51,30 +59,50 @@ def helper(function: F) -> F:
     return function
 
 
-def as_int(number: Any) -> int:
-    """Cast a number to int64 in a kernel, where sums of unsigned bytes would stay unsigned.
+def _flatten(arguments: Iterable[Any], words: list[float]) -> tuple[Any, ...]:
+    """Append the arguments' machine words to `words`, and return their types.
 
-    vector_code.py supplies the version that kernels use. This body serves plain Python.
+    A number's type is `int` or `float`. An array's is its dtype, its number of axes and whether it
+    is contiguous. A tuple's is its class and the types of its items.
     """
-    return int(number)
+    types: list[Any] = []
+    for each in arguments:
+        if isinstance(each, np.ndarray):
+            words.append(id(each))  # compiled code reads the shape and data from this address
+            types.append((each.dtype, each.ndim, each.flags.c_contiguous))
+        elif isinstance(each, tuple):
+            types.append((type(each), _flatten(each, words)))
+        else:
+            number = float if isinstance(each, _FLOATS) else int
+            words.append(number(each))
+            types.append(number)
+    return tuple(types)
 
 
-def _load(function: Callable[..., Any], types: Types, words: list[float]) -> Callable[..., Any]:
+def _load(
+    function: Callable[..., Any], types: tuple[Any, ...], words: list[float]
+) -> Callable[..., Any]:
     """Load a kernel's code from the cache, after compiling and saving it if it is not there."""
-    from golfsolve.jit import cache, native  # a command that runs no kernel needs no LLVM
+    from golfsolve.jit import cache, loader  # a command that runs no kernel needs no LLVM
 
+    loader.check_system()
     name = cache.file_name(function, types)
     if (code := cache.read(name)) is None:
-        _announce_compiling()
-        from golfsolve.jit.compiler import compile_kernel
+        _say_once("Compiling for this machine. It takes a few seconds, and is kept for next time.")
+        from golfsolve.jit import compiler
 
-        code = compile_kernel(function, types, _helpers)
-        cache.write(name, code)
-    return native.load(code, words)
+        code = compiler.compile_kernel(function, types, _helpers)
+        if cache.is_compiler_unchanged() and compiler.has_only_outside_settings():
+            try:
+                cache.write(name, code)
+            except OSError as error:
+                _say_once(
+                    f"Compiled code cannot be kept in {cache.folder()} ({error.strerror}), so "
+                    "every run compiles. Set NUMBA_CACHE_DIR to a folder of your own."
+                )
+    return loader.load(code, words)
 
 
 @once
-def _announce_compiling() -> None:
-    logging.getLogger("golfsolve").info(
-        "Compiling for this machine. That takes a few seconds, and is kept for next time."
-    )
+def _say_once(message: str) -> None:
+    logging.getLogger("golfsolve").info(message)

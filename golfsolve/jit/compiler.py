@@ -1,9 +1,10 @@
 """Compiles a kernel to object code with Numba. It is imported only when the cache lacks one."""
 
 import marshal
+import runpy
 from collections.abc import Callable, Iterator
 from functools import reduce
-from typing import Any
+from typing import Any, TypeAlias
 
 import llvmlite.binding as llvm
 import numba
@@ -13,8 +14,9 @@ from numba.extending import register_jitable
 
 from golfsolve.errors import RunError
 from golfsolve.jit import vector_code  # noqa: F401 - importing it teaches Numba our vectors
-from golfsolve.jit.arguments import Types
-from golfsolve.jit.native import ENTRY, RESULT_TYPES, target_machine
+from golfsolve.jit.loader import ENTRY, RESULT_TYPES, target_machine
+
+Types: TypeAlias = tuple[Any, ...]  # of a call's arguments, as `jit._flatten` describes them
 
 # Without its runtime (`_nrt`) and its wrappers for Python, the code needs nothing from Numba.
 _OPTIONS = {
@@ -23,6 +25,10 @@ _OPTIONS = {
     "no_cfunc_wrapper": True,
     "no_cpython_wrapper": True,
 }
+_SETTINGS_THAT_SHAPE_CODE = (
+    *("OPT", "LOOP_VECTORIZE", "SLP_VECTORIZE", "BOUNDSCHECK", "DEBUGINFO_DEFAULT"),
+    *("CPU_NAME", "CPU_FEATURES", "ENABLE_AVX"),
+)
 _WORD, _STATUS = ir.IntType(64), ir.IntType(32)
 # Byte offsets in an array object. NumPy's C interface fixes its fields after Python's own header.
 _DATA, _SHAPE, _STRIDES = (object.__basicsize__ + 8 * word for word in (0, 2, 3))
@@ -31,7 +37,7 @@ _DATA, _SHAPE, _STRIDES = (object.__basicsize__ + 8 * word for word in (0, 2, 3)
 def compile_kernel(
     function: Callable[..., Any], types: Types, new_helpers: list[Callable[..., Any]]
 ) -> bytes:
-    """Return the name of a kernel's result type and its object files, packed for `native.load`.
+    """Return the name of a kernel's result type and its object files, packed for `loader.load`.
 
     This first registers the helpers in `new_helpers` with Numba, and empties that list.
     """
@@ -51,8 +57,17 @@ def compile_kernel(
         return marshal.dumps((result, [compiled.library._get_compiled_object(), entry]))
 
 
+def has_only_outside_settings() -> bool:
+    """Say whether Numba compiles as the environment and its settings file alone would have it.
+
+    Only those are in a saved kernel's name, but a program can also assign to `numba.config`.
+    """
+    outside = runpy.run_path(numba.config.__file__)  # a fresh copy, which reads them again
+    return all(getattr(numba.config, name) == outside[name] for name in _SETTINGS_THAT_SHAPE_CODE)
+
+
 def _numba_type(described: Any) -> Any:
-    """Turn one of the types that `arguments.flatten` gives into Numba's own."""
+    """Turn one of our descriptions of a type into Numba's own."""
     if described in (int, float):
         return numba.int64 if described is int else numba.float64
     if isinstance(described[0], type):

@@ -14,12 +14,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
-from golfsolve import jit
 from golfsolve.jit import vectors
 
 _Function: TypeAlias = Callable[..., Any]
 
 _INT32, _INT64 = ir.IntType(32), ir.IntType(64)
+_VECTOR_BITS = 512  # stated here too, since a saved kernel's name covers only this file
+assert _VECTOR_BITS == 8 * vectors.VECTOR_BYTES
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
@@ -95,7 +96,7 @@ def _parts(context: Any, builder: Any, value: Any, kind: Any, vector: _VectorTyp
 def _vector_at(array: Any, index: Any) -> _VectorType:
     """Return the type of the vector at `array[index]`, given the types of those two."""
     if not isinstance(array, types.NestedArray):
-        return _VectorType(array.dtype, vectors.VECTOR_BYTES * 8 // array.dtype.bitwidth)
+        return _VectorType(array.dtype, _VECTOR_BITS // array.dtype.bitwidth)
     axes = len(index) if isinstance(index, types.BaseTuple) else 1
     return _VectorType(array.dtype, array.shape[-1], math.prod(array.shape[axes:-1]))
 
@@ -320,6 +321,6 @@ def _on_64_bits(emit: _Function) -> Any:
     return lambda number: (types.int64, generate)
 
 
-_implement(jit.as_int, _on_64_bits(lambda builder, number: number))
+_implement(vectors.as_int, _on_64_bits(lambda builder, number: number))
 _implement(vectors.bit_count, _on_64_bits(lambda builder, bits: builder.ctpop(bits)))
 _implement(vectors.lowest_bit, _on_64_bits(lambda builder, x: builder.cttz(x, cgutils.false_bit)))

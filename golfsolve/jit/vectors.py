@@ -86,6 +86,11 @@ def moved_up(a: Vector, steps: int, filler: int) -> Vector:
     raise NotImplementedError
 
 
+def as_int(number: Any) -> int:
+    """Cast a number to int64, since a kernel's sums of unsigned bytes would stay unsigned."""
+    return int(number)
+
+
 def lowest_bit(bits: int) -> int:
     """Return the index of an integer's lowest set bit, or 64 for zero."""
     raise NotImplementedError

@@ -12,7 +12,7 @@ from golfsolve.game.ranks import (
 )
 from golfsolve.game.variants import Variant
 from golfsolve.jit.arrays import Bytes, Integers
-from golfsolve.jit.native import processor_features
+from golfsolve.jit.loader import processor_features
 from golfsolve.jit.vectors import VECTOR_BYTES
 from golfsolve.progress import Heartbeat
 from golfsolve.sweep.choice import fits_odometer, sweep_lacks

@@ -218,10 +218,10 @@ def test_no_kernel_is_loaded_after_preparing():
         import sys
         from golfsolve import Position
         from golfsolve.analysis.odds import Adviser
-        from golfsolve.jit import native
+        from golfsolve.jit import loader
         position, adviser = Position.from_seed(1, sys.argv[1]), Adviser()
         adviser.prepare(position.view())
-        native.load = None
+        loader.load = None
         while moves := adviser.odds(position.view(), "win").moves:
             position = position.after(moves[0].source)
     """

@@ -5,13 +5,14 @@ import subprocess
 import sys
 from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
+from types import ModuleType
 
+import numba
 import numpy as np
 import pytest
 
-import golfsolve as package
-from golfsolve.jit import cache, compiler, kernel
+from golfsolve import RunError
+from golfsolve.jit import cache, compiler, kernel, loader
 from running import DATA, golfsolve, start
 
 SMALL_JOB = ("deal", 0, "--count", 2000)  # which needs one small kernel
@@ -95,17 +96,7 @@ def test_a_command_that_runs_no_kernel_does_not_import_llvm():
 def test_with_no_writable_folder_every_run_compiles(tmp_path):
     (tmp_path / "file").touch()
     result = golfsolve(*SMALL_JOB, env={"NUMBA_CACHE_DIR": str(tmp_path / "file")})
-    assert ("Compiling" in result.stderr, result.stdout.count("\n")) == (True, 2000)
-
-
-def test_a_read_only_package_uses_the_users_cache_folder(monkeypatch, tmp_path):
-    (tmp_path / "file").touch()
-    cache._source_checksum()
-    monkeypatch.delenv("NUMBA_CACHE_DIR")
-    monkeypatch.setattr(cache, "_PACKAGE", tmp_path / "file")
-    monkeypatch.setattr("platformdirs.user_cache_path", lambda name: tmp_path / name)
-    cache.write("name.kernel", b"code")
-    assert cache.read("name.kernel") == b"code"
+    assert ("cannot be kept" in result.stderr, result.stdout.count("\n")) == (True, 2000)
 
 
 def test_a_program_is_told_that_kernels_need_compiling():
@@ -126,15 +117,6 @@ def test_a_damaged_cache_costs_one_compile(compiles, tmp_path, damage):
     [file] = tmp_path.rglob("*.kernel")
     file.write_bytes(damage(file.read_bytes()))
     assert [(kernel(square)(3), len(compiles)) for _ in range(2)] == [(9, 2), (9, 2)]
-
-
-def test_a_change_to_the_sources_replaces_the_old_file(compiles, monkeypatch, tmp_path):
-    kernel(square)(3)
-    [old] = tmp_path.rglob("*.kernel")
-    monkeypatch.setattr(cache, "_source_checksum", lambda: "changed")
-    assert (kernel(square)(3), len(compiles)) == (9, 2)
-    [new] = tmp_path.rglob("*.kernel")
-    assert new != old
 
 
 @pytest.mark.slow
@@ -163,8 +145,97 @@ def test_a_cache_that_cannot_be_written_costs_only_the_compile(tmp_path):
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 
-def test_the_caches_checksum_covers_every_kernel():
-    files = Path(package.__file__).parent.rglob("*.py")
-    assert {f for f in files if "golfsolve.jit import" in f.read_text("utf-8")} <= set(
-        cache.source_files()
-    )
+def test_the_cache_is_in_the_users_folder(monkeypatch, tmp_path):
+    monkeypatch.delenv("NUMBA_CACHE_DIR")
+    monkeypatch.setattr("platformdirs.user_cache_path", lambda name, **_: tmp_path / name)
+    assert kernel(square)(3) == 9
+    assert len(list(tmp_path.glob("golfsolve/square-*.kernel"))) == 1
+
+
+SOURCE = """
+import numpy as np
+from collections import namedtuple
+STEP, UNUSED, TABLE, Pair = 1, 1, np.zeros(5000), namedtuple("Pair", "a b")
+other.LIMIT = 1
+def inner(x, by=1): return x + STEP + TABLE[x] + other.LIMIT
+def make(n): return lambda x: [inner(y) * n for y in Pair(x, 2)]
+outer = make(1)
+"""
+
+
+def name_of(source):
+    module = {"other": ModuleType("other")}
+    exec(source, module)
+    return cache.file_name(module["outer"], (int,))
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("x + STEP", "x - STEP"),
+        ("= 1, 1,", "= 2, 1,"),
+        ("by=1", "by=2"),
+        ("x, 2)", "x, 3)"),
+        ("make(1)", "make(2)"),
+        ("LIMIT = 1", "LIMIT = 2"),
+        ("LIMIT = 1", "LIMIT = TABLE[2500] = 1"),
+        ("a b", "b a"),
+    ],
+)
+def test_a_kernels_name_changes_with_all_that_it_uses(old, new):
+    assert name_of(SOURCE.replace(old, new)) != name_of(SOURCE)
+
+
+def test_a_kernels_name_ignores_what_it_does_not_use():
+    assert name_of("# A comment\n" + SOURCE.replace("= 1, 1,", "= 1, 2,")) == name_of(SOURCE)
+
+
+def test_a_kernels_name_changes_with_numbas_settings_file(monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    plain = name_of(SOURCE)
+    (tmp_path / ".numba_config.yaml").write_text("opt: '0'")
+    assert name_of(SOURCE) != plain
+
+
+@pytest.mark.parametrize(
+    "change",
+    [(numba.config, "LOOP_VECTORIZE", 0), (cache, "_compiler_digest", lambda: "upgraded")],
+    ids=["a setting", "an upgrade"],
+)
+def test_code_that_its_name_would_misstate_is_not_saved(empty_cache, monkeypatch, tmp_path, change):
+    numba.config.reload_config()  # or the new cache folder would make it forget the setting
+    monkeypatch.setattr(*change)
+    assert kernel(square)(3) == 9
+    assert not list(tmp_path.rglob("*.kernel"))
+
+
+def test_versions_share_a_folder_until_one_is_long_unused(compiles, monkeypatch, tmp_path):
+    def run(version):
+        monkeypatch.setattr(cache, "machine", lambda: version)
+        assert kernel(square)(3) == 9
+        return set(tmp_path.rglob("*.kernel"))
+
+    [first] = run(1)
+    assert (len(run(2)), len(run(1)), len(compiles)) == (2, 2, 2)
+    os.utime(first, (0, 0))
+    files = run(3)
+    assert (len(files), first in files) == (2, False)
+
+
+@posix_only
+@pytest.mark.parametrize("pattern", ["golfsolve", "golfsolve/*.kernel"])
+def test_code_that_any_user_can_write_is_not_loaded(compiles, tmp_path, pattern):
+    kernel(square)(3)
+    [path] = tmp_path.glob(pattern)
+    path.chmod(0o777)
+    assert (kernel(square)(3), len(compiles)) == (9, 2)
+
+
+def test_a_system_that_forbids_compiled_code_gets_a_clear_error(monkeypatch):
+    def refuse():
+        raise OSError(13, "cannot allocate executable memory")
+
+    monkeypatch.setattr(loader.llvm, "check_jit_execution", refuse)
+    loader.check_system.cache_clear()
+    with pytest.raises(RunError, match="writable and executable"):
+        kernel(square)(3)

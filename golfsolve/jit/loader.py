@@ -16,6 +16,8 @@ from typing import Any, TypeAlias
 import llvmlite
 import llvmlite.binding as llvm
 
+from golfsolve.errors import RunError
+
 Function: TypeAlias = Callable[[list[float]], Any]
 
 RESULT_TYPES: dict[str, Any] = {
@@ -50,10 +52,22 @@ def machine() -> tuple[str, ...]:
     return llvm.get_process_triple(), *processor, sys.version, llvmlite.__version__
 
 
+@cache
+def check_system() -> None:
+    """Raise RunError if the system forbids running compiled code, which would crash the process."""
+    try:
+        llvm.check_jit_execution()
+    except OSError as error:
+        raise RunError(
+            "this system forbids memory that is both writable and executable, which golfsolve's "
+            "compiled code needs: look at SELinux, or at systemd's MemoryDenyWriteExecute"
+        ) from error
+
+
 def load(code: bytes, example_words: list[float]) -> Function:
     """Load what `compiler.compile_kernel` made, and return a function that calls it.
 
-    That function takes the words from `arguments.flatten`. `example_words`, from any one call, show
+    That function takes the arguments as machine words. `example_words`, from any one call, show
     which of them are floats.
     """
     result_name, object_files = marshal.loads(code)
