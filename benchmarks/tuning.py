@@ -13,11 +13,10 @@ from golfsolve import Position, simulate
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
 from golfsolve.game.ranks import deals_of
-from golfsolve.hidden import calibration, weights
+from golfsolve.hidden import expert, quick
 from golfsolve.hidden.expert import Expert
 from golfsolve.hidden.playouts import value_by_playouts
-from golfsolve.hidden.quick import scores_of_deals
-from golfsolve.hidden.weights import Weights
+from golfsolve.hidden.quick import Weights, scores_of_deals
 from golfsolve.notation.games import find_variant
 from measure import HERE
 
@@ -48,14 +47,14 @@ SPREADS = {
 def fit(name: str, games: dict[str, int]) -> None:
     """Improve one set of weights by the cross-entropy method, starting from the present ones."""
     random, source = np.random.default_rng(0), Seeds(SHUFFLES["politaire"])
-    mean, spread = np.array(getattr(weights, name)), np.array(SPREADS[name])
+    mean, spread = np.array(getattr(quick, name)), np.array(SPREADS[name])
     for turn in range(ROUNDS):
         tried, merit = mean + spread * random.standard_normal((TRIED, len(mean))), np.zeros(TRIED)
         for game, count in games.items():
             variant, seeds = find_variant(game), TUNING_SEEDS + turn * count + np.arange(count)
             deals = deals_of(source.lot(seeds).decks(variant), variant)
             for number, each in enumerate(tried):
-                setattr(weights, name, Weights(*each))
+                setattr(quick, name, Weights(*each))
                 scores = scores_of_deals(deals, variant, "weighted")
                 merit[number] += (scores <= 0).mean() - 0.05 * np.maximum(scores, 0).mean()
         best = tried[np.argsort(-merit)[:KEPT]]
@@ -85,10 +84,10 @@ def fit_calibration() -> None:
         for number in range(count)
         for row in raw_estimates(Position.from_seed(TUNING_SEEDS + number, game), number)
     ]
-    for method in calibration.WEIGHTS:
+    for method in expert.WEIGHTS:
         own = [row[1:] for row in rows if row[0] == method]
-        terms = np.array([calibration.terms(view, method, chance) for view, chance, _ in own])
-        raw = np.array([calibration.log_odds(chance) for _, chance, _ in own])
+        terms = np.array([expert.terms(view, method, chance) for view, chance, _ in own])
+        raw = np.array([expert.log_odds(chance) for _, chance, _ in own])
         won, fitted = np.array([won for *_, won in own]), np.zeros(terms.shape[1])
         for _ in range(40):  # Newton's method, in half steps
             chances = 1 / (1 + np.exp(-raw - terms @ fitted))

@@ -8,8 +8,7 @@ from golfsolve.errors import RunError, option
 from golfsolve.game.position import Move, Position, require_position
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.variants import Variant
-from golfsolve.hidden import Advice
-from golfsolve.hidden.limits import lattice_takes
+from golfsolve.hidden import Advice, lattice_takes
 from golfsolve.progress import Heartbeat, Progress, no_progress
 
 if TYPE_CHECKING:
@@ -80,7 +79,7 @@ def exact_odds(views: Sequence[Position], goal: Goal, progress: Progress) -> lis
     """Value the views of one game by the lattice, all in one pass."""
     if not views[0].legal_moves():
         return [_odds(views[0], goal, Advice({}, frozenset()))]
-    from golfsolve.hidden.runner import value_moves
+    from golfsolve.hidden.lattice import value_moves
 
     found, sign = [], 1 if goal == "score" else -1
     for view, values in zip(views, value_moves(views, goal, progress), strict=True):

@@ -33,7 +33,7 @@ from golfsolve.game.ranks import (
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.hidden import Values
-from golfsolve.hidden.odometer import count_tableaus
+from golfsolve.hidden.planner import count_tableaus
 from golfsolve.jit import as_int, helper, kernel
 from golfsolve.jit.arrays import Integers
 from golfsolve.jit.vectors import bit_count, lowest_bit

@@ -13,9 +13,7 @@ from golfsolve.game.position import Position, Source
 from golfsolve.game.ranks import as_ranks, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
-from golfsolve.hidden.games import first_choice, play_out
-from golfsolve.hidden.quick import WEIGHTED_PATIENCE, table_for
-from golfsolve.hidden.table import DRAW
+from golfsolve.hidden.quick import DRAW, WEIGHTED_PATIENCE, first_choice, play_out, table_for
 from golfsolve.jit.arrays import Integers
 
 Floats = NDArray[np.float64]

@@ -10,7 +10,7 @@ import pytest
 from golfsolve import Position, RunError, odds
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
-from golfsolve.hidden import memory, runner
+from golfsolve.hidden import lattice, memory
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys.measures import choose_measure
 from golfsolve.surveys.run import run_chunks
@@ -58,14 +58,14 @@ def test_a_batch_runs_fewer_deals_at_once_to_fit(monkeypatch):
 
 @pytest.mark.slow
 def test_without_room_for_the_stack_more_rows_give_the_very_same_values(monkeypatch):
-    position, measure_queues = Position.from_seed(4, "B"), runner.measure_queues
+    position, measure_queues = Position.from_seed(4, "B"), lattice.measure_queues
     rows, found = [], []
 
     def counting(games, tops, live):
         rows.append(int(np.unpackbits(live.view(np.uint8)).sum()))
         measure_queues(games, tops, live)
 
-    monkeypatch.setattr(runner, "measure_queues", counting)
+    monkeypatch.setattr(lattice, "measure_queues", counting)
     for free in 240_000_000, 400_000_000:
         have_free(monkeypatch, free)
         found.append(odds(position))

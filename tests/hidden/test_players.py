@@ -12,7 +12,7 @@ from golfsolve import Position, odds, simulate, solve_seeds
 from golfsolve.game.rules import PLAYERS
 from golfsolve.hidden import expert, playouts
 from golfsolve.hidden.expert import Expert
-from golfsolve.hidden.plans import ExactPlan, MixedPlan
+from golfsolve.hidden.planner import ExactPlan, MixedPlan
 from golfsolve.hidden.quick import line_of
 from positions import NAMES, RNGS, board, dealt_again, in_random_games, positions, random_position
 
