@@ -21,7 +21,7 @@ class Game:
 
 
 def simulate(position: Position, player: str = "expert", goal: str | None = "win") -> Game:
-    """Let "random", "greedy" or "expert" play a position. Only the expert heeds the goal."""
+    """Let "random", "greedy", "ordinary" or "expert" play. Only the expert heeds the goal."""
     require_position(position)
     if position.stock_hidden:
         raise InputError("a player needs a real deal to play, with its stock in order: use odds")

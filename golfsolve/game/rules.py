@@ -17,8 +17,8 @@ RULES: dict[Rule, str] = {
 Goal: TypeAlias = Literal["score", "win"]
 GOALS: tuple[Goal, ...] = ("score", "win")
 
-Player: TypeAlias = Literal["random", "greedy", "expert"]
-PLAYERS: tuple[Player, ...] = ("random", "greedy", "expert")
+Player: TypeAlias = Literal["random", "greedy", "ordinary", "expert"]
+PLAYERS: tuple[Player, ...] = ("random", "greedy", "ordinary", "expert")
 
 HOLES, PAR = 9, 5  # the holes in a round, and par for one hole
 

@@ -108,7 +108,7 @@ def test_greedy_begins_a_longest_run_of_what_it_sees(position):
     ],
 )
 def test_win_rates_agree_with_an_independent_program(name, percents):
-    for player, percent in zip(PLAYERS, percents, strict=False):
+    for player, percent in zip(("random", "greedy"), percents, strict=True):
         chance, games = percent / 100, solve_seeds(range(1000, 51_000), name, player=player)
         assert abs(games["won"].mean() - chance) < 4 * (chance * (1 - chance) / 40_000) ** 0.5
 
