@@ -23,6 +23,7 @@ class ValuedMove(Move):
 
     value: float
     exact: bool = field(default=True, kw_only=True)  # else its value is an estimate
+    close: bool = field(default=False, kw_only=True, repr=False)  # as in `Odds`
 
     def __eq__(self, other: object) -> bool:
         has_other_value = isinstance(other, ValuedMove) and other.value != self.value
@@ -38,6 +39,8 @@ class Odds:
     value: float
     moves: tuple[ValuedMove, ...]
     exact: bool = field(default=True, kw_only=True)  # else `value` is an estimate
+    # Whether an estimate is the focused lattice's, and so is good to about a percentage point
+    close: bool = field(default=False, kw_only=True, repr=False)
 
 
 def odds(position: Position, goal: str = "win", *, estimate: bool = False) -> Odds:
