@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from golfsolve.notation.games import find_variant
-from golfsolve.surveys.measures.solved import Solved
+from golfsolve.surveys.measures import Solved
 from golfsolve.views.charts import save_charts
 
 HERE = Path(__file__).parent

@@ -21,10 +21,9 @@ from golfsolve.views.terminal import notice, progress, write_json
 
 if TYPE_CHECKING:
     from golfsolve.dealing.sources import DealSource
-    from golfsolve.surveys.grades import Selection
-    from golfsolve.surveys.measures.base import Chunk, Rows
-    from golfsolve.surveys.measures.graded import Graded
-    from golfsolve.surveys.records.output import CsvFile
+    from golfsolve.surveys.base import Chunk, Rows
+    from golfsolve.surveys.csv_output import CsvFile
+    from golfsolve.surveys.grades import Graded, Selection
     from golfsolve.surveys.run import Chunks
 
 _CHECKED_AGAIN = 256  # how many seeds are graded again, to check a file resumed with --only
@@ -59,10 +58,10 @@ def grade(
     golfsolve grade -v tripeaks --count 1000 --only easy,hard --json > levels.jsonl
     """
     from golfsolve.surveys import grades
-    from golfsolve.surveys.measures.graded import GRADES, Graded
-    from golfsolve.surveys.records.output import CsvFile
+    from golfsolve.surveys.csv_output import CsvFile
+    from golfsolve.surveys.grades import GRADES, Graded
     from golfsolve.surveys.run import write_and_tally
-    from golfsolve.surveys.summary import Summary
+    from golfsolve.surveys.scores import Summary
 
     survey = Survey(**settings)
     names = [] if only is None else only.split(",")

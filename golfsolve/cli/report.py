@@ -16,7 +16,7 @@ from golfsolve.errors import in_file
 from golfsolve.views.terminal import progress, write_json
 
 if TYPE_CHECKING:
-    from golfsolve.surveys.measures.base import Tally
+    from golfsolve.surveys.base import Tally
 
 
 @click.command()
@@ -33,7 +33,7 @@ def report(files: tuple[str, ...], plot: str | None, force: bool, as_json: bool)
     \b
     golfsolve report deals.csv --plot deals.png
     """
-    from golfsolve.surveys.records.merge import Saved, summarise
+    from golfsolve.surveys.csv_input import Saved, summarise
 
     check_chart_path(plot, force, files)
     saved, size = [], 0

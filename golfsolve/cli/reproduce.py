@@ -46,8 +46,8 @@ def reproduce(
     from golfsolve.dealing.shuffles import SHUFFLES
     from golfsolve.dealing.sources import Seeds
     from golfsolve.surveys import wolter
-    from golfsolve.surveys.measures.scores import ScoreTally
-    from golfsolve.surveys.measures.solved import Solved
+    from golfsolve.surveys.measures import Solved
+    from golfsolve.surveys.scores import ScoreTally
 
     if not all(variant in CLASSIC for variant in variants):
         raise InputError("Wolter's table has only A, B and C")
@@ -69,7 +69,7 @@ def reproduce(
                 figures = [each._asdict() for each in own]
                 write_json({**tally.as_json(), "matches": matched, "published": figures}, stream)
         else:
-            from golfsolve.views.comparison import show_comparisons
+            from golfsolve.views.summaries import show_comparisons
 
             survey.show(tallies, stream)
             show_comparisons(tallies, comparisons, all(matches), stream)

@@ -22,10 +22,10 @@ from golfsolve.views.terminal import notice, progress
 
 if TYPE_CHECKING:
     from golfsolve.dealing.sources import DealSource
-    from golfsolve.surveys.measures.base import Chunk, Measure, Tally
-    from golfsolve.surveys.records.output import CsvOutput
+    from golfsolve.surveys.base import Chunk, Measure, Tally
+    from golfsolve.surveys.csv_output import CsvOutput
     from golfsolve.surveys.run import Runner
-    from golfsolve.surveys.summary import Summary
+    from golfsolve.surveys.scores import Summary
 
 
 @dataclass(frozen=True)
@@ -87,7 +87,7 @@ class Survey:
 
     def open_csv(self, measures: Sequence[Measure], stack: ExitStack) -> CsvOutput | None:
         """Open the CSV that -o names, if any. It stays open until `stack` is closed."""
-        from golfsolve.surveys.records.output import IfExists, open_output
+        from golfsolve.surveys.csv_output import IfExists, open_output
 
         if self.output is None:
             return None
@@ -108,9 +108,9 @@ class Survey:
         self, measures: Sequence[Measure], source: DealSource, seeds: range, label: str
     ) -> Summary:
         """Measure every deal that the CSV does not have yet, and return the summary of them all."""
-        from golfsolve.surveys.records.output import CsvFile
+        from golfsolve.surveys.csv_output import CsvFile
         from golfsolve.surveys.run import write_and_tally
-        from golfsolve.surveys.summary import Summary
+        from golfsolve.surveys.scores import Summary
 
         summary, count = Summary(), seeds.stop - seeds.start
 

@@ -24,10 +24,9 @@ from golfsolve.jit.arrays import Integers
 from golfsolve.notation.deal_files import stored_decks
 from golfsolve.notation.decks import read_order
 from golfsolve.notation.games import find_variant
-from golfsolve.surveys.grades import with_scale
+from golfsolve.surveys.base import Measure, Rows
+from golfsolve.surveys.grades import Graded, with_scale
 from golfsolve.surveys.measures import choose_measure
-from golfsolve.surveys.measures.base import Measure, Rows
-from golfsolve.surveys.measures.graded import Graded
 from golfsolve.surveys.run import Runner, run_chunks
 
 File: TypeAlias = str | PathLike[str]

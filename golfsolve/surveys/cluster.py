@@ -11,7 +11,7 @@ import golfsolve
 from golfsolve.dealing.sources import DealSource, Lot
 from golfsolve.errors import InputError, RunError, printable, quoted
 from golfsolve.jit.arrays import Integers
-from golfsolve.surveys.measures.base import Measure, Rows
+from golfsolve.surveys.base import Measure, Rows
 from golfsolve.surveys.run import Chunks, compute_chunk, dask_worker, run_chunks
 
 _CONNECT_SECONDS = 10

@@ -15,9 +15,9 @@ import numpy as np
 
 from golfsolve.dealing.sources import DealSource, Lot
 from golfsolve.jit.arrays import Integers
-from golfsolve.surveys.measures.base import Chunk, Measure, Rows
-from golfsolve.surveys.records.output import CsvOutput
-from golfsolve.surveys.summary import Summary
+from golfsolve.surveys.base import Chunk, Measure, Rows
+from golfsolve.surveys.csv_output import CsvOutput
+from golfsolve.surveys.scores import Summary
 
 Chunks: TypeAlias = Generator[Chunk, None, None]
 # `run_chunks` with its workers already chosen.

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from golfsolve.analysis.solve import solve
 from golfsolve.game.position import Position
-from golfsolve.surveys.measures.scores import ScoreTally
+from golfsolve.surveys.scores import ScoreTally
 from golfsolve.surveys.stats import wilson_interval
 
 DEALS = 100_000

@@ -14,11 +14,10 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter, Percent
 from golfsolve.cli.files import replace_file
 from golfsolve.errors import counted
 from golfsolve.game.variants import Variant
-from golfsolve.surveys.measures.base import Tally
-from golfsolve.surveys.measures.graded import GradeTally
-from golfsolve.surveys.measures.hidden import ValueTally
-from golfsolve.surveys.measures.scores import ScoreTally
-from golfsolve.surveys.measures.solved import Solved
+from golfsolve.surveys.base import Tally
+from golfsolve.surveys.grades import GradeTally
+from golfsolve.surveys.measures import Solved, ValueTally
+from golfsolve.surveys.scores import ScoreTally
 from golfsolve.views import parts
 from golfsolve.views.summaries import mean_score_text, titles, win_rate_text
 

@@ -3,25 +3,25 @@
 import math
 import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TextIO, TypeAlias
 
 from rich.console import RenderableType
 from rich.table import Table
+from rich.text import Text
 
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import counted, listed, printable
 from golfsolve.game.layout import GOLF
 from golfsolve.game.rules import HOLES, PAR
-from golfsolve.surveys.measures.base import Measure, Tally
-from golfsolve.surveys.measures.graded import WINNABLE_GRADES, GradeTally
-from golfsolve.surveys.measures.hidden import ValueTally
-from golfsolve.surveys.measures.scores import ScoreTally
-from golfsolve.surveys.measures.versus import Versus
+from golfsolve.surveys.base import Measure, Tally
+from golfsolve.surveys.grades import WINNABLE_GRADES, GradeTally
+from golfsolve.surveys.measures import ValueTally
+from golfsolve.surveys.scores import ScoreTally, Versus
 from golfsolve.surveys.stats import Interval
+from golfsolve.surveys.wolter import DEALS, SAMPLE_CONFIDENCE, Comparison
 from golfsolve.views import parts
-from golfsolve.views.distribution import distribution_table
 from golfsolve.views.terminal import show
 
 Names: TypeAlias = dict[Measure, str]
@@ -316,3 +316,90 @@ def _worst_deals(tallies: Sequence[ScoreTally], names: Names) -> Paragraph:
         if losses and not tally.unproven_removed:
             lines.append(f"  {names[tally.measure]}: {', '.join(losses)}")
     return [parts.heading("Worst seeds (cards left)"), *lines] if lines else []
+
+
+_TAIL_SHARE = 0.04  # the tail is this share of the deals: those that remove the fewest cards
+_BODY_ROWS, _TAIL_ROWS = 12, 3
+_COUNT_AND_BAR = 13  # characters, so that three columns fit a screen of 80
+
+
+def distribution_table(
+    tallies: Sequence[ScoreTally], names: Mapping[Measure, str], bar: str
+) -> Table:
+    """Return the table for games with one size of tableau. `bar` is the character of the bars."""
+    headings = (
+        names[tally.measure] + (" (lower bounds)" if tally.unproven_removed else "")
+        for tally in tallies
+    )
+    table = parts.table("Cards\nremoved", *headings, right=(0,))
+    distributions = [tally.count_by("removed") for tally in tallies]
+    count_width = len(f"{max(tally.deals for tally in tallies):,}")
+    longest_bar = max(_COUNT_AND_BAR - count_width, 1)
+
+    def cell(count: int, deals: int) -> Text:
+        share = parts.percent(count / deals, 1 if deals >= 1000 else 0)
+        length = round(longest_bar * count / deals)
+        return Text.assemble(f"{count:>{count_width},} {share:>6} ", (bar * length, "cyan"))
+
+    for row in _rows(distributions, tallies[0].measure.variant.tableau_size):
+        counts = [sum(each[removed] for removed in row) for each in distributions]
+        if any(counts):
+            label = str(row[0]) if len(row) == 1 else f"{row[-1]} to {row[0]}"
+            cells = (cell(n, t.deals) if n else "" for n, t in zip(counts, tallies, strict=True))
+            table.add_row(label, *cells)
+    return table
+
+
+def _rows(distributions: Sequence[Counter[int]], tableau_size: int) -> list[range]:
+    """Return the numbers of cards that each row covers, from a win downwards.
+
+    A win has a row to itself. The few deals that remove fewest cards share a few wide rows.
+    """
+    fewest = min(map(min, distributions))
+    body_end = min(map(_end_of_tail, distributions))
+    body, tail = range(tableau_size - 1, body_end - 1, -1), range(body_end - 1, fewest - 1, -1)
+    win = range(tableau_size, tableau_size + 1)
+    return [win, *_divided(body, _BODY_ROWS), *_divided(tail, _TAIL_ROWS)]
+
+
+def _end_of_tail(counts: Counter[int]) -> int:
+    """Return the fewest cards removed by any deal outside the tail."""
+    ascending, so_far, tail = sorted(counts), 0, _TAIL_SHARE * counts.total()
+    return next(removed for removed in ascending if (so_far := so_far + counts[removed]) > tail)
+
+
+def _divided(numbers: range, most_parts: int) -> list[range]:
+    size = max(math.ceil(len(numbers) / most_parts), 1)
+    return [numbers[start : start + size] for start in range(0, len(numbers), size)]
+
+
+_MARKS = {True: Text("match", "green"), False: Text("MISMATCH", "bold red"), None: Text()}
+
+
+def show_comparisons(
+    tallies: Sequence[ScoreTally],
+    comparisons: Sequence[Sequence[Comparison]],
+    all_match: bool,
+    stream: TextIO,
+) -> None:
+    """Print Wolter's table with our figures beside his, and say whether they all match."""
+    deals = tallies[0].deals
+    table = parts.table("Game", "Figure", "Published", "Ours", "", "", right=(2, 3))
+    for tally, (won, *others) in zip(tallies, comparisons, strict=True):
+        detail = f"{tally.count_by('status')['won']:,} wins"
+        if won.interval:
+            detail = "{:.1f} to {:.1f}%".format(*won.interval)
+        rates = f"{won.published:.1f}%", f"{won.ours:.1f}%"
+        table.add_row(tally.measure.variant.title, "Won", *rates, detail, _MARKS[won.matches])
+        for each in others:
+            ours = f"{each.ours:.1f}" if isinstance(each.ours, float) else str(each.ours)
+            table.add_row("", each.figure, str(each.published), ours, "", _MARKS[each.matches])
+    title = parts.heading("Jan Wolter's published figures (2013), and ours")
+    notes = []
+    if deals < DEALS:
+        notes.append(
+            f"This is a sample: win rates are judged by their {SAMPLE_CONFIDENCE} interval."
+        )
+    if all_match:
+        notes.append(f"Every figure {'that was judged ' if deals < DEALS else ''}matches.")
+    show("", title, "", table, "", *notes, stream=stream)

@@ -11,10 +11,9 @@ from hypothesis import strategies as st
 
 from golfsolve import InputError
 from golfsolve.notation.games import find_variant
-from golfsolve.surveys.measures.hidden import Hidden
-from golfsolve.surveys.measures.solved import Solved
-from golfsolve.surveys.records import merge, reader
-from golfsolve.surveys.records.merge import Saved, summarise
+from golfsolve.surveys import csv_input
+from golfsolve.surveys.csv_input import Saved, summarise
+from golfsolve.surveys.measures import Hidden, Solved
 from golfsolve.surveys.stats import wilson_interval
 from running import DATA, answers, golfsolve, refusal
 
@@ -92,8 +91,8 @@ def test_shards_merge_however_they_overlap(report, rng, disorder):
         rng.shuffle(rng.choice(shards))
     rng.shuffle(shards)
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(reader, "_BLOCK_ROWS", rng.randint(1, 20))
-        patch.setattr(merge, "_GATHERED_ROWS", rng.randint(1, 20))
+        patch.setattr(csv_input, "_BLOCK_ROWS", rng.randint(1, 20))
+        patch.setattr(csv_input, "_GATHERED_ROWS", rng.randint(1, 20))
         assert report(*(table(*shard) for shard in shards)) == expected
 
 

@@ -12,9 +12,8 @@ from click.testing import CliRunner
 from golfsolve import InputError
 from golfsolve.cli.group import cli
 from golfsolve.notation.games import find_variants
+from golfsolve.surveys.csv_output import CsvFormat, scan
 from golfsolve.surveys.measures import choose_measure
-from golfsolve.surveys.records.resume import scan
-from golfsolve.surveys.records.rows import CsvFormat
 from running import DATA, answers, golfsolve, has_rows, refusal, start, wait_for
 
 KEY = (DATA / "politaire-golf.csv").read_bytes()

@@ -8,7 +8,7 @@ import pytest
 
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys import wolter
-from golfsolve.surveys.measures.solved import Solved
+from golfsolve.surveys.measures import Solved
 from golfsolve.surveys.stats import chance_of_total, interval_of_total
 from golfsolve.views.summaries import show_summaries
 from running import DATA, answers, golfsolve, key

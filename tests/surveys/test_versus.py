@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from golfsolve import Position
-from golfsolve.surveys.records import merge, reader
-from golfsolve.surveys.repeats import RepeatedSeeds
+from golfsolve.dealing.sources import RepeatedSeeds
+from golfsolve.surveys import csv_input
 from running import DATA, answers, golfsolve
 
 HEADER, *ROWS = (DATA / "politaire-golf.csv").read_text().splitlines()
@@ -49,8 +49,8 @@ def test_each_game_is_compared_with_the_one_before():
 
 
 def test_a_report_compares_the_shared_deals_though_a_game_turns_up_late(monkeypatch):
-    monkeypatch.setattr(reader, "_BLOCK_ROWS", 7)
-    monkeypatch.setattr(merge, "_GATHERED_ROWS", 7)
+    monkeypatch.setattr(csv_input, "_BLOCK_ROWS", 7)
+    monkeypatch.setattr(csv_input, "_GATHERED_ROWS", 7)
     saved = rows_of(A=range(100), B=range(60, 130), C=range(0, 130, 2))
     _, second, third = answers("report", "-", stdin=saved)
     check(second["versus"], "B", "A", range(60, 100))

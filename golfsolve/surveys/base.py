@@ -1,5 +1,6 @@
 """What every measure offers to the code that runs, saves and sums up a survey."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,15 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.dealing.shuffles import SHUFFLES
-from golfsolve.dealing.sources import Lot
+from golfsolve.dealing.sources import Lot, RepeatedSeeds
 from golfsolve.errors import InputError, quoted
 from golfsolve.game.variants import Variant, table_order
 from golfsolve.progress import Heartbeat
-from golfsolve.surveys.cells import Cells, tidy
-from golfsolve.surveys.repeats import RepeatedSeeds
 
 Rows: TypeAlias = NDArray[np.void]  # a structured array of some measure's `ROW`, a row a deal
 Mask: TypeAlias = NDArray[np.bool_]
+Cells: TypeAlias = Mapping[str, str]  # of one row, by column
 
 DEAL_COLUMNS = ("variant", "shuffle", "seed")
 
@@ -36,7 +36,6 @@ class Measure(ABC):
     COLUMNS: ClassVar[tuple[str, ...]]  # of the CSV
     OPTIONAL_COLUMNS: ClassVar[tuple[str, ...]] = ()  # a saved file can be read without these
     SOMETIMES_EMPTY: ClassVar[tuple[str, ...]] = ()  # columns whose cells can be empty
-    WRITTEN_BY: ClassVar[str]  # the job that writes such files, as in "it is from grade"
 
     # Computing rows
 
@@ -189,3 +188,57 @@ def results_of(rows: Rows) -> NDArray[np.object_]:
 def score_limits(variant: Variant) -> tuple[int, int]:
     """Return the lowest and the highest score that a deal can have."""
     return -variant.stock_size, variant.tableau_size
+
+
+# Spreadsheets turn `true` into a Boolean, and save that in the user's language.
+_TRUE = "true 1 yes wahr vrai verdadero verdadeiro vero waar sant sand prawda истина"
+_FALSE = "false 0 no falsch faux falso onwaar falskt falsk usann fałsz ложь"
+_TRUTH = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), False)
+
+# Thousands may be grouped, and a whole number may have gained decimals. `1.000` could be either,
+# so it is refused.
+_WHOLE = re.compile(r"([-+]?(?:[0-9]{1,20}|[1-9][0-9]{0,2}(?:[, '_][0-9]{3}){1,6}))(?:[.,]00?)?")
+_EXPONENT = re.compile(r"[0-9.,]+e[-+]?[0-9]+")
+
+
+def tidy(cell: str) -> str:
+    """Return a cell in lower case, with plain spaces and minus signs.
+
+    It also drops the marks with which spreadsheets keep a number as text: `'12` and `="12"`.
+    """
+    return " ".join(cell.replace("\ufeff", "").split()).replace("\u2212", "-").strip("'\"=").lower()
+
+
+def read_whole(cell: str, column: str) -> int:
+    """Return a whole number. `column` is its name in an error."""
+    text = tidy(cell)
+    if match := _WHOLE.fullmatch(text):
+        return int(re.sub("[, '_]", "", match[1]))
+    if _EXPONENT.fullmatch(text):
+        advice = "a spreadsheet wrote it with an exponent, so go back to the original file"
+        raise InputError(f"the {column} {quoted(cell)} may have lost digits: {advice}")
+    raise InputError(f"the {column} {quoted(cell)} is not a plain whole number")
+
+
+def read_number(cells: Cells, column: str, lowest: int, highest: int) -> float:
+    """Return a number that may have a decimal comma, or be a percentage."""
+    text = tidy(cells[column])
+    try:
+        number = float(text.replace(",", ".").removesuffix("%")) / (100 if "%" in text else 1)
+    except ValueError:
+        raise InputError(f"the {column} {quoted(text)} is not a number") from None
+    if not lowest <= number <= highest:
+        raise InputError(f"the {column} {quoted(text)} is not from {lowest} to {highest}")
+    return number
+
+
+def read_status(cells: Cells) -> str:
+    if (status := tidy(cells["status"])) not in ("won", "lost", "unknown"):
+        raise InputError(f"the status {quoted(cells['status'])} is not won, lost or unknown")
+    return status
+
+
+def read_truth(cells: Cells, column: str) -> bool:
+    if (word := tidy(cells[column])) not in _TRUTH:
+        raise InputError(f"{column} is {quoted(cells[column])}, not true or false")
+    return _TRUTH[word]

@@ -3,7 +3,7 @@
 from abc import abstractmethod
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -11,13 +11,13 @@ import numpy as np
 from golfsolve.game.rules import HOLES, PAR, PLAYERS, Goal, Player
 from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved
 from golfsolve.jit.arrays import Integers
-from golfsolve.surveys.measures.base import Chunk, Mask, Measure, Rows, Tally, score_limits
-from golfsolve.surveys.measures.versus import Versus
+from golfsolve.surveys.base import Chunk, Mask, Measure, Rows, Tally, score_limits
 from golfsolve.surveys.stats import (
     Interval,
     Mean,
     chance_of_total,
     interval_of_total,
+    paired_interval,
     rounded,
     wilson_interval,
 )
@@ -92,7 +92,7 @@ class ScoreTally(Tally):
             self._versus.add(chunk[self.measure], chunk[other])
 
     @property
-    def versus(self) -> Versus | None:
+    def versus(self) -> "Versus | None":
         """The comparison with the last measure before this one that lays out the same cards.
 
         It is None if there is no such measure, or no deal has a verdict under both.
@@ -185,3 +185,93 @@ class ScoreTally(Tally):
             for seed, result in self.worst
         ]
         return fields | {"removed": self.count_by("removed"), "scores": self.count_by("score")}
+
+
+@dataclass
+class Versus:
+    """Running totals for one measure against another. Each gap is `this` minus `other`."""
+
+    this: "Scored"
+    other: "Scored"
+    only_this: int = 0  # deals that this wins and the other loses
+    only_other: int = 0
+    scores_are_proven: bool = True
+    _score_gaps: Mean = field(default_factory=Mean)
+
+    def add(self, these: Rows, others: Rows) -> None:
+        """Count the deals that both sets of rows have, unless either leaves the verdict unknown."""
+        if not np.array_equal(these["seed"], others["seed"]):
+            _, here, there = np.intersect1d(these["seed"], others["seed"], True, True)
+            these, others = these.take(here), others.take(there)
+        scores = np.array([these["score"], others["score"]], np.int64)
+        bounds = np.array([self.this.lower_bounds(these), self.other.lower_bounds(others)])
+        decided = ((scores <= 0) | (bounds > 0)).all(axis=0)
+        scores, bounds = scores.compress(decided, axis=1), bounds.compress(decided, axis=1)
+
+        this_wins, other_wins = scores <= 0
+        self.only_this += int((this_wins & ~other_wins).sum())
+        self.only_other += int((other_wins & ~this_wins).sum())
+        self.scores_are_proven &= np.array_equal(scores, bounds)
+        self._score_gaps.add(scores[0] - scores[1])
+
+    @property
+    def deals(self) -> int:
+        return self._score_gaps.count
+
+    @property
+    def win_rate_gap(self) -> float:
+        return (self.only_this - self.only_other) / self.deals
+
+    @property
+    def win_rate_interval(self) -> Interval:
+        return paired_interval(self.only_this, self.only_other, self.deals)
+
+    @property
+    def score_gap(self) -> float:
+        return self._score_gaps.value
+
+    @property
+    def score_interval(self) -> Interval:
+        lowest, highest = score_limits(self.this.variant)
+        other_lowest, other_highest = score_limits(self.other.variant)
+        return self._score_gaps.interval(lowest - other_highest, highest - other_lowest)
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "variant": self.other.variant.name,
+            "player": self.other.player,
+            "deals": self.deals,
+            "only_this": self.only_this,
+            "only_other": self.only_other,
+            "win_rate_gap": self.win_rate_gap,
+            "win_rate_interval": rounded(self.win_rate_interval),
+            "score_gap": self.score_gap if self.scores_are_proven else None,
+            "score_interval": rounded(self.score_interval) if self.scores_are_proven else None,
+        }
+
+
+class Summary:
+    """Gathers the chunks of a survey, which must come in order of seed."""
+
+    def __init__(self) -> None:
+        self.tallies: list[Tally] = []  # in the order in which they are shown
+        self._by_measure: dict[Measure, Tally] = {}
+
+    def add(self, chunk: Chunk) -> None:
+        for measure, rows in chunk.items():
+            if len(rows):
+                self._tally_for(measure).add(rows)
+        measures = [tally.measure for tally in self.tallies]
+        for number, tally in enumerate(self.tallies):
+            tally.compare(chunk, measures[:number])
+
+    def _tally_for(self, measure: Measure) -> Tally:
+        if measure not in self._by_measure:
+            self._by_measure[measure] = measure.new_tally()
+            self.tallies = sorted(self._by_measure.values(), key=lambda each: each.measure.order)
+        return self._by_measure[measure]
+
+    @property
+    def deals(self) -> int:
+        """The most deals that any tally has."""
+        return max((tally.deals for tally in self.tallies), default=0)

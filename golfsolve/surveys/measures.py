@@ -1,0 +1,337 @@
+"""The measures of a batch: deals that are solved, played, or valued with the stock hidden."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from golfsolve.analysis.odds import exact_odds
+from golfsolve.analysis.simulate import play_game
+from golfsolve.analysis.solve import settle_limits
+from golfsolve.dealing.sources import Lot, position_of
+from golfsolve.errors import InputError, RunError, option, quoted
+from golfsolve.game.ranks import Deals, deals_of
+from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
+from golfsolve.game.solution import NO_LOWER_BOUND, solved
+from golfsolve.game.variants import Variant
+from golfsolve.hidden import lattice_lacks
+from golfsolve.jit.arrays import Integers
+from golfsolve.jit.vectors import VECTOR_BYTES
+from golfsolve.progress import Heartbeat
+from golfsolve.surveys.base import (
+    DEAL_COLUMNS,
+    Cells,
+    Mask,
+    Measure,
+    Rows,
+    Tally,
+    read_number,
+    read_status,
+    read_truth,
+    read_whole,
+    score_limits,
+    tidy,
+)
+from golfsolve.surveys.scores import Scored
+from golfsolve.surveys.stats import Interval, Mean, rounded
+from golfsolve.sweep.choice import Engine, batch_engine
+
+_ANY_NUMBER = re.compile(r"([0-9][0-9.,' _]*(e\+?[0-9]+)?)?")  # or an empty cell
+
+
+@dataclass(frozen=True)
+class Solved(Scored):
+    """Each deal's verdict, and the score of the best line found."""
+
+    budget: int | None = None
+    engine: Engine = "dfs"
+
+    ROW = np.dtype(
+        [("seed", "i8"), ("status", "U7"), ("removed", "i4"), ("score", "i4"), ("optimal", "?")]
+    )
+    COLUMNS = (*DEAL_COLUMNS, "status", "removed", "score", "optimal", "goal", "budget")
+    OPTIONAL_COLUMNS = ("goal", "budget")
+    SOMETIMES_EMPTY = ("budget",)
+
+    @classmethod
+    def with_defaults(
+        cls,
+        variant: Variant,
+        shuffle: str,
+        goal: str | None = None,
+        budget: int | None = None,
+        engine: str = "auto",
+    ) -> "Solved":
+        """Check the goal, the budget and the engine, and fill in the game's defaults."""
+        chosen_goal, nodes = settle_limits(variant, goal, budget)
+        chosen_engine = batch_engine(variant, chosen_goal, budget, engine)
+        nodes = None if chosen_engine == "sweep" else nodes
+        return cls(variant, shuffle, chosen_goal, budget=nodes, engine=chosen_engine)
+
+    @property
+    def chunk_step(self) -> int:
+        # The sweep solves one deal in each byte of a vector, so a part-filled vector wastes time.
+        return VECTOR_BYTES if self.engine == "sweep" else 1
+
+    @property
+    def largest_chunk(self) -> int:
+        if self.engine == "sweep":
+            return 2048 if self.variant.layout.numbering < 10**6 else 256
+        return 1 if self.goal == "score" and not self.variant.is_small else 64
+
+    def compute(self, lot: Lot, heartbeat: Heartbeat) -> Rows:
+        scores, bounds = self.solve(deals_of(lot.decks(self.variant), self.variant), heartbeat)
+        return self.rows_from(lot.seeds, scores, bounds)
+
+    def solve(self, deals: Deals, heartbeat: Heartbeat) -> tuple[Integers, Integers]:
+        """Return each deal's best score found, and a lower bound that no line beats."""
+        if self.engine == "sweep":
+            from golfsolve.sweep.runner import best_scores
+
+            scores = best_scores(deals, self.variant, heartbeat)
+            return scores, scores
+        from golfsolve.search.searcher import Searcher
+
+        searcher = Searcher(self.variant, heartbeat)
+        found = [searcher.search(deals[n], self.goal, self.budget) for n in range(len(deals))]
+        scores, bounds = np.array(found, np.int64).T
+        return scores, bounds
+
+    def rows_from(self, seeds: Integers, scores: Integers, bounds: Integers) -> Rows:
+        """Return the rows for what `solve` found."""
+        return self.new_rows(
+            seed=seeds,
+            status=statuses_of(scores, bounds),
+            removed=self.variant.tableau_size - np.maximum(scores, 0),
+            score=scores,
+            optimal=scores == bounds,
+        )
+
+    def lower_bounds(self, rows: Rows) -> Integers:
+        bounds = rows["score"].astype(np.int64)
+        unproven = ~rows["optimal"]
+        bounds[unproven] = np.where(rows["status"][unproven] == "lost", 1, NO_LOWER_BOUND)
+        return bounds
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return super().settings | {"goal": self.goal, "budget": str(self.budget or "")}
+
+    @classmethod
+    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
+        # Rows are tallied together whatever their goal and budget, so those cells are only checked
+        # for damage. Any number passes as the budget, since a spreadsheet may have rounded it.
+        find_goal(tidy(cells.get("goal", "score")))
+        if not _ANY_NUMBER.fullmatch(tidy(cells.get("budget", ""))):
+            raise InputError(f"the budget {quoted(cells['budget'])} is not a number")
+        status, score = read_status(cells), read_whole(cells["score"], "score")
+        removed, optimal = read_whole(cells["removed"], "removed"), read_truth(cells, "optimal")
+        claimed = status, removed, score, optimal
+        lowest, highest = score_limits(variant)
+        if lowest <= score <= highest:
+            for bound in score, min(score, 1), min(score, 1) - 1:  # optimal, lost, or neither
+                found = solved(variant.tableau_size, score, bound)
+                if (found.status, found.removed, found.score, found.optimal) == claimed:
+                    return cls(variant, shuffle), claimed
+        raise cls.impossible(variant, cells)
+
+    def preference(self, rows: Rows) -> Integers:
+        """Return sort keys that prefer a proven score, then a known verdict, then a lower score."""
+        doubt = np.select([rows["optimal"], rows["status"] != "unknown"], [0, 1], 2)
+        return np.asarray(1000 * doubt + rows["score"])
+
+    def contradict(self, kept: Rows, others: Rows) -> Mask:
+        """Return where one row's lower bound is above the score that the other row reached."""
+        lowest = np.maximum(self.lower_bounds(kept), self.lower_bounds(others))
+        return np.asarray(lowest > np.minimum(kept["score"], others["score"]))
+
+
+def statuses_of(scores: Integers, bounds: Integers) -> Any:
+    """Return `won`, `lost` or `unknown` for each score and its lower bound."""
+    return np.where(scores <= 0, "won", np.where(bounds > 0, "lost", "unknown"))
+
+
+@dataclass(frozen=True)
+class Played(Scored):
+    """The score that one player makes on each deal."""
+
+    player: Player = "expert"
+
+    ROW = np.dtype([("seed", "i8"), ("won", "?"), ("removed", "i4"), ("score", "i4")])
+    COLUMNS = (*DEAL_COLUMNS, "player", "goal", "removed", "score")
+
+    @property
+    def largest_chunk(self) -> int:
+        if self.player == "expert":
+            return 1
+        return 8192 if self.variant.is_small or self.player == "random" else 256
+
+    def compute(self, lot: Lot, heartbeat: Heartbeat) -> Rows:
+        variant, decks = self.variant, lot.decks(self.variant)
+        if self.player == "expert":
+            positions = (position_of(deck, variant) for deck in decks)
+            games = (play_game(each, self.player, self.goal, heartbeat) for each in positions)
+            scores = np.array([game.score for game in games])
+        else:
+            from golfsolve.hidden.quick import scores_of_deals
+
+            scores = scores_of_deals(deals_of(decks, variant), variant, self.player)[:, 0]
+        removed = variant.tableau_size - np.maximum(scores, 0)
+        return self.new_rows(seed=lot.seeds, won=scores <= 0, removed=removed, score=scores)
+
+    def lower_bounds(self, rows: Rows) -> Integers:
+        return rows["score"].astype(np.int64)  # a player's score is exact, so it is its own bound
+
+    @property
+    def played_by(self) -> str:
+        return f"{self.player} for score" if self.goal == "score" else self.player
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return super().settings | {"player": self.player, "goal": self.goal}
+
+    @classmethod
+    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
+        goal = find_goal(tidy(cells["goal"]))
+        player = one_of(PLAYERS, tidy(cells["player"]), "player")
+        removed, score = (read_whole(cells[column], column) for column in ("removed", "score"))
+        lowest, highest = score_limits(variant)
+        if not lowest <= score <= highest or removed != variant.tableau_size - max(score, 0):
+            raise cls.impossible(variant, cells)
+        return cls(variant, shuffle, goal, player), (score <= 0, removed, score)
+
+
+_MILLION = 10**6  # values have six decimals
+_TOLERANCE = 50  # millionths: a spreadsheet may keep only four decimals
+_CHANCE_BINS = 10
+
+
+@dataclass(frozen=True)
+class Hidden(Measure):
+    """Each deal's value: its chance to win, or its expected score."""
+
+    goal: Goal
+
+    ROW = np.dtype([("seed", "i8"), ("value", "f8")])
+    COLUMNS = (*DEAL_COLUMNS, "goal", "value")
+
+    @classmethod
+    def checked(cls, variant: Variant, shuffle: str, goal: Goal) -> "Hidden":
+        """Return the measure, or raise InputError for a game that is beyond the exact engine."""
+        if lacking := lattice_lacks(variant):
+            raise InputError(
+                f"a hidden stock is not solved for {variant.title}, since that needs {lacking}: "
+                f"try {option('player', 'expert')}"
+            )
+        return cls(variant, shuffle, goal)
+
+    @property
+    def limits(self) -> tuple[int, int]:
+        """The lowest and the highest value that a deal can have."""
+        return (0, 1) if self.goal == "win" else score_limits(self.variant)
+
+    def compute(self, lot: Lot, heartbeat: Heartbeat) -> Rows:
+        values = []
+        for seed, deck in zip(lot.seeds.tolist(), lot.decks(self.variant), strict=True):
+            view = position_of(deck, self.variant).view()
+            try:
+                [found] = exact_odds([view], self.goal, lambda done: heartbeat())
+            except RunError as error:
+                raise RunError(f"seed {seed} under {self.variant.title}: {error}") from None
+            values.append(_six_decimals(found.value))
+        return self.new_rows(seed=lot.seeds, value=values)
+
+    @property
+    def settings(self) -> dict[str, str]:
+        return super().settings | {"goal": self.goal}
+
+    def format(self, row: np.void) -> dict[str, str]:
+        return {"value": f"{row['value']:.6f}"}
+
+    @classmethod
+    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
+        measure = cls(variant, shuffle, find_goal(tidy(cells["goal"])))
+        return measure, (_six_decimals(read_number(cells, "value", *measure.limits)),)
+
+    def preference(self, rows: Rows) -> Integers:
+        # Any fixed rule will do, so long as the order of the files cannot affect which row is kept.
+        return _millionths(rows)
+
+    def contradict(self, kept: Rows, others: Rows) -> Mask:
+        return abs(_millionths(kept) - _millionths(others)) > _TOLERANCE
+
+    def new_tally(self) -> "ValueTally":
+        return ValueTally(self)
+
+    @property
+    def order(self) -> tuple[Any, ...]:
+        return 1, self.goal, self.game_order
+
+
+class ValueTally(Tally):
+    """The mean and the histogram of the deals' values."""
+
+    measure: Hidden
+
+    def __init__(self, measure: Hidden) -> None:
+        super().__init__(measure)
+        self._mean = Mean()  # in whole millionths, so that the order of adding cannot change it
+        lowest, highest = measure.limits
+        bins = _CHANCE_BINS if measure.goal == "win" else highest - lowest
+        self.bin_edges = np.linspace(lowest, highest, bins + 1)
+        self.histogram = np.zeros(bins, np.int64)
+
+    def _count(self, rows: Rows, is_repeat: Mask) -> None:
+        self._mean.add(_millionths(rows).astype(object))  # the squares outgrow 64 bits
+        self.histogram += np.histogram(rows["value"], self.bin_edges)[0]
+
+    @property
+    def mean(self) -> float:
+        return self._mean.value / _MILLION
+
+    @property
+    def interval(self) -> Interval:
+        """The mean's 95% interval."""
+        low, high = self._mean.interval(*(limit * _MILLION for limit in self.measure.limits))
+        return low / _MILLION, high / _MILLION
+
+    def _figures(self) -> dict[str, Any]:
+        return {
+            "deals": self.deals,
+            "goal": self.measure.goal,
+            "mean": round(self.mean, 8),
+            "interval": rounded(self.interval),
+        }
+
+
+def _six_decimals(value: float) -> float:
+    return round(value * _MILLION) / _MILLION
+
+
+def _millionths(rows: Rows) -> Integers:
+    return np.asarray(np.rint(rows["value"] * _MILLION), np.int64)
+
+
+def choose_measure(
+    variant: Variant,
+    shuffle: str,
+    goal: str | None = None,
+    budget: int | None = None,
+    engine: str = "auto",
+    hidden: bool = False,
+    player: str | None = None,
+) -> Measure:
+    """Return the measure that a batch's options ask for. `shuffle` is a deal source's name."""
+    if not hidden and player is None:
+        return Solved.with_defaults(variant, shuffle, goal, budget, engine)
+
+    chosen_goal = find_goal(goal or "win")
+    if hidden and player is not None:
+        raise InputError("a player never sees the stock: ask for a player or for a hidden stock")
+    if budget is not None or engine != "auto":
+        subject = "a hidden stock is always solved whole: it" if hidden else "a player"
+        raise InputError(f"{subject} takes no budget or engine")
+    if player is not None:
+        return Played(variant, shuffle, chosen_goal, one_of(PLAYERS, player, "player"))
+    return Hidden.checked(variant, shuffle, chosen_goal)
