@@ -16,7 +16,7 @@ from typing import NamedTuple
 
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 from golfsolve.surveys.base import Measure
 from golfsolve.surveys.csv_output import open_output
 from golfsolve.surveys.run import run_chunks

@@ -16,7 +16,7 @@ from golfsolve.dealing.shuffles import SHUFFLES, Shuffle, opening
 from golfsolve.game.cards import ALL_CARDS, Card
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
-from golfsolve.jit.arrays import Bytes, Integers
+from golfsolve.jit import Bytes, Integers
 
 CARD_NUMBERS = {card: number for number, card in enumerate(ALL_CARDS)}
 

@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from golfsolve.game.cards import ALL_CARDS, JOKER, RANKS, UNSEEN, WILD, Card, rank_of
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
-from golfsolve.jit.arrays import Bytes, Integers
+from golfsolve.jit import Bytes, Integers
 from golfsolve.jit.vectors import VECTOR_BYTES
 
 RANK_COUNT = 13

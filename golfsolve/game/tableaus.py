@@ -7,7 +7,7 @@ import numpy as np
 
 from golfsolve.game.layout import Layout
 from golfsolve.game.ranks import bit_set
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 
 MOST_LISTED = 1 << 18  # tableaus; sweeping this many takes up to 0.3 GB
 

@@ -34,8 +34,7 @@ from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.hidden import Values
 from golfsolve.hidden.planner import count_tableaus
-from golfsolve.jit import as_int, helper, kernel
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers, as_int, helper, kernel
 from golfsolve.jit.vectors import bit_count, lowest_bit
 
 MOST_CARDS = 12

@@ -30,7 +30,7 @@ from golfsolve.hidden.lattice_passes import (
     mark_live_rows,
     measure_queues,
 )
-from golfsolve.jit.arrays import Bytes
+from golfsolve.jit import Bytes
 from golfsolve.jit.vectors import VECTOR_BYTES
 from golfsolve.progress import Progress
 

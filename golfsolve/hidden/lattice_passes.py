@@ -20,8 +20,7 @@ from numpy.typing import NDArray
 
 from golfsolve.game.ranks import NO_CARD, RANK_CODES, RANK_COUNT
 from golfsolve.hidden import LATTICE_COLUMNS as _COLUMNS
-from golfsolve.jit import as_int, helper, kernel
-from golfsolve.jit.arrays import Bytes
+from golfsolve.jit import Bytes, as_int, helper, kernel
 from golfsolve.jit.vectors import (
     Vector,
     bit_count,

@@ -20,8 +20,7 @@ from golfsolve.game.ranks import NO_CARD, RANK_CODES, aligned, as_ranks, host_ne
 from golfsolve.game.rules import Goal
 from golfsolve.game.tableaus import chain_tables
 from golfsolve.hidden import Values
-from golfsolve.jit import as_int, helper, kernel
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers, as_int, helper, kernel
 from golfsolve.jit.vectors import Vector, load, maximum, moved_up, store, times, where_below
 
 LANES = 16

@@ -14,7 +14,7 @@ from golfsolve.game.ranks import as_ranks, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
 from golfsolve.hidden.quick import DRAW, WEIGHTED_PATIENCE, first_choice, play_out, table_for
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 
 Floats = NDArray[np.float64]
 

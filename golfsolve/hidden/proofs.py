@@ -18,7 +18,7 @@ from golfsolve.game.ranks import (
     ranks_of,
 )
 from golfsolve.game.variants import MOST_JOKERS, Variant
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 from golfsolve.progress import Heartbeat
 from golfsolve.search.searcher import Searcher
 

@@ -23,8 +23,7 @@ from golfsolve.game.ranks import (
     ranks_of,
 )
 from golfsolve.game.variants import Variant
-from golfsolve.jit import as_int, helper, kernel
-from golfsolve.jit.arrays import Bytes, Integers
+from golfsolve.jit import Bytes, Integers, as_int, helper, kernel
 from golfsolve.jit.vectors import bit_count, lowest_bit
 
 # What a run of cards is worth to the weighted player.

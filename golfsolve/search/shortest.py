@@ -34,8 +34,7 @@ from golfsolve.game.ranks import (
 )
 from golfsolve.game.tableaus import Chains, chain_tables
 from golfsolve.game.variants import Variant
-from golfsolve.jit import as_int, helper, kernel
-from golfsolve.jit.arrays import Bytes, Integers
+from golfsolve.jit import Bytes, Integers, as_int, helper, kernel
 
 _DRAW_BITS, _WASTE_BITS = 8, 4
 _TABLEAU_SHIFT = _DRAW_BITS + _WASTE_BITS

@@ -20,7 +20,7 @@ from golfsolve.errors import InputError, in_file, whole_number
 from golfsolve.game.cards import without
 from golfsolve.game.position import Position, VariantName, require_position
 from golfsolve.game.variants import Variant
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 from golfsolve.notation.deal_files import stored_decks
 from golfsolve.notation.decks import read_order
 from golfsolve.notation.games import find_variant

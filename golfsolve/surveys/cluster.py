@@ -10,7 +10,7 @@ from typing import Any
 import golfsolve
 from golfsolve.dealing.sources import DealSource, Lot
 from golfsolve.errors import InputError, RunError, printable, quoted
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 from golfsolve.surveys.base import Measure, Rows
 from golfsolve.surveys.run import Chunks, compute_chunk, dask_worker, run_chunks
 

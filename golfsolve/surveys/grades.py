@@ -19,7 +19,7 @@ from golfsolve.game.position import Move, Position
 from golfsolve.game.ranks import deals_of
 from golfsolve.game.solution import NO_LOWER_BOUND
 from golfsolve.game.variants import Variant
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 from golfsolve.progress import Heartbeat
 from golfsolve.surveys.base import (
     DEAL_COLUMNS,

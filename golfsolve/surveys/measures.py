@@ -16,7 +16,7 @@ from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
 from golfsolve.game.solution import NO_LOWER_BOUND, solved
 from golfsolve.game.variants import Variant
 from golfsolve.hidden import lattice_lacks
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 from golfsolve.jit.vectors import VECTOR_BYTES
 from golfsolve.progress import Heartbeat
 from golfsolve.surveys.base import (

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from golfsolve.dealing.sources import DealSource, Lot
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 from golfsolve.surveys.base import Chunk, Measure, Rows
 from golfsolve.surveys.csv_output import CsvOutput
 from golfsolve.surveys.scores import Summary

@@ -10,7 +10,7 @@ import numpy as np
 
 from golfsolve.game.rules import HOLES, PAR, PLAYERS, Goal, Player
 from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved
-from golfsolve.jit.arrays import Integers
+from golfsolve.jit import Integers
 from golfsolve.surveys.base import Chunk, Mask, Measure, Rows, Tally, score_limits
 from golfsolve.surveys.stats import (
     Interval,

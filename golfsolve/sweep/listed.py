@@ -11,8 +11,7 @@ from numpy.typing import NDArray
 
 from golfsolve.game.layout import Layout
 from golfsolve.game.tableaus import list_tableaus
-from golfsolve.jit import kernel
-from golfsolve.jit.arrays import Bytes
+from golfsolve.jit import Bytes, kernel
 from golfsolve.jit.vectors import load, minimum, saturating_add, store
 from golfsolve.sweep.tables import UNREACHED, after_drawing
 

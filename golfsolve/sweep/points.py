@@ -29,8 +29,7 @@ from golfsolve.game.ranks import (
 )
 from golfsolve.game.rules import Scoring
 from golfsolve.game.tableaus import Tableaus, list_tableaus
-from golfsolve.jit import as_int, kernel
-from golfsolve.jit.arrays import Bytes, Integers
+from golfsolve.jit import Bytes, Integers, as_int, kernel
 from golfsolve.jit.vectors import VECTOR_BYTES, load, maximum, store
 
 # Points are counted in units of their greatest common divisor. A line then earns under 1,000 units,

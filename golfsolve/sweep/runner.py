@@ -11,7 +11,7 @@ from golfsolve.game.ranks import (
     neighbours,
 )
 from golfsolve.game.variants import Variant
-from golfsolve.jit.arrays import Bytes, Integers
+from golfsolve.jit import Bytes, Integers
 from golfsolve.jit.loader import processor_features
 from golfsolve.jit.vectors import VECTOR_BYTES
 from golfsolve.progress import Heartbeat

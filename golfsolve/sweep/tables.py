@@ -12,8 +12,7 @@ played. In `listed` they are the same card. In `odometer` they are neighbours in
 from typing import Any
 
 from golfsolve.game.cards import WILD
-from golfsolve.jit import helper, kernel
-from golfsolve.jit.arrays import Bytes, Integers
+from golfsolve.jit import Bytes, Integers, helper, kernel
 from golfsolve.jit.vectors import Vector, load, lowest_bit, minimum, saturating_add
 
 UNREACHED = 255

@@ -1,3 +1,0 @@
-from golfsolve.jit import Bytes, Integers
-
-__all__ = ["Bytes", "Integers"]
