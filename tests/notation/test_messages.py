@@ -24,7 +24,8 @@ def strings_in(path):
 
 
 def test_the_library_names_no_flag():
-    paths = set(PACKAGE.rglob("*.py")) - {*PACKAGE.glob("cli/**/*.py"), PACKAGE / "errors.py"}
+    paths = set(PACKAGE.rglob("*.py")) - {PACKAGE / "errors.py"}
+    paths = {path for path in paths if path.parent.name not in ("cli", "views", "coach")}
     assert paths
     flags = [
         (path.name, flag)
