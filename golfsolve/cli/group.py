@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
+from importlib.util import find_spec
 from typing import Any, cast
 
 import click
@@ -37,6 +38,7 @@ COMMANDS = {
         "grade": "Grade deals as easy, medium or hard.",
     },
 }
+_MODULES = {"course": "play", **dict.fromkeys(["batch", "grade", "report", "reproduce"], "surveys")}
 
 
 class _LoadedOnUse(Mapping[str, click.Command]):
@@ -45,7 +47,8 @@ class _LoadedOnUse(Mapping[str, click.Command]):
     def __getitem__(self, name: str) -> click.Command:
         if name not in list(self):
             raise KeyError(name)
-        module = import_module(f"golfsolve.cli.{name}")
+        is_apart = find_spec(f"golfsolve.cli.{name}")
+        module = import_module(f"golfsolve.cli.{name if is_apart else _MODULES[name]}")
         return cast(click.Command, getattr(module, name))
 
     def __iter__(self) -> Iterator[str]:

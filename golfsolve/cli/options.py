@@ -101,7 +101,7 @@ def other_files(besides: str | None = None) -> list[str]:
 
     They are what the file of that option, such as "--plot", must never replace.
     """
-    context, names = click.get_current_context(), []
+    context, names = click.get_current_context(), list[str]()
     for each in context.command.params:
         given = context.params.get(str(each.name))
         if given and isinstance(each.type, FileName) and besides not in each.opts:

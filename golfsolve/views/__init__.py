@@ -1,1 +1,1 @@
-"""How answers look: in the terminal, with rich, and in charts, with matplotlib."""
+"""How answers look: as text for the terminal, and as charts."""

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from itertools import pairwise, zip_longest
-from typing import TYPE_CHECKING
 
 from click import style
 
@@ -11,10 +10,7 @@ from golfsolve.game.cards import JOKER, UNSEEN, Card
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position
 from golfsolve.notation.writing import stock_words
-from golfsolve.views.styled import Styled, labelled, padded
-
-if TYPE_CHECKING:
-    from rich.text import Text
+from golfsolve.views.text import dim, labelled, padded
 
 # The marks to the left and right of a card that is playable, advised, or waiting to be named.
 PLAYABLE, ADVISED, ASKED = (" ", "*"), (">", "<"), ("[", "]")
@@ -24,23 +20,18 @@ _COLOURS = {"H": "red", "D": "red", UNSEEN: "blue", JOKER: "magenta"}
 Marks = Mapping[int, tuple[str, str]]  # the marks for each pile's top card; piles count from 1
 
 
-def coloured(name: Card, exposed: bool = False) -> Styled:
+def coloured(name: Card, exposed: bool = False) -> str:
     """Give a card the colour of its suit. An exposed card is bold."""
     colour = _COLOURS.get(name) or _COLOURS.get(name[1:])
-    return Styled(style(name, colour, bold=exposed or None) if name else "")
+    return style(name, colour, bold=exposed or None) if name else ""
 
 
-def card(name: Card, exposed: bool = False) -> "Text":
-    """Return a coloured card for a view that is built with rich."""
-    return coloured(name, exposed).__rich__()
-
-
-def drawing(position: Position) -> list[Styled]:
+def drawing(position: Position) -> list[str]:
     """Draw the tableau, and under it the waste card and the stock."""
     no_waste = "empty: any card starts" if position.variant.first_waste == "any" else "empty"
     piles = [("Waste:", [coloured(position.waste) if position.waste else no_waste])]
     stock, order = position.stock, "face down" if position.stock_hidden else "next first"
-    count = style(f"{counted(len(stock), 'card')}, {order}", dim=True)
+    count = dim(f"{counted(len(stock), 'card')}, {order}")
     if UNSEEN in stock and position.stock_hidden:
         piles.append(("Stock:", [count]))
     elif stock:
@@ -51,10 +42,10 @@ def drawing(position: Position) -> list[Styled]:
         piles.append(("Unseen:", list(map(coloured, position.unseen))))
     margin = max(len(label) for label, _ in piles)
     lines = [line for label, items in piles for line in labelled(label.ljust(margin), items)]
-    return [*tableau(position), Styled(), *lines]
+    return [*tableau(position), "", *lines]
 
 
-def tableau(position: Position, marks: Marks | None = None) -> list[Styled]:
+def tableau(position: Position, marks: Marks | None = None) -> list[str]:
     """Draw the tableau. Unless `marks` is None, every card has room for a mark on each side."""
     layout, exposed = position.variant.layout, dict(position.exposed())
 
@@ -66,7 +57,7 @@ def tableau(position: Position, marks: Marks | None = None) -> list[Styled]:
         return before + text + after
 
     def number(pile: int) -> str:
-        return style(f"{pile}" if marks is None else f" {pile}", dim=True)
+        return dim(f"{pile}" if marks is None else f" {pile}")
 
     if layout.is_columns:
         starts = [_WIDTH * pile for pile in range(layout.piles)]
@@ -89,12 +80,12 @@ def _mark(sign: str) -> str:
     return sign if sign == " " else style(sign, "green", bold=True)
 
 
-def _line(starts: list[int], cells: list[str]) -> Styled:
+def _line(starts: list[int], cells: list[str]) -> str:
     """Lay out texts on one line, each starting at its offset in `starts`."""
     line = ""
     for start, text in zip(starts, cells, strict=True):
         line = padded(line, start) + text
-    return Styled(line)
+    return line
 
 
 def _offsets_by_row(layout: Layout) -> list[dict[int, int]]:

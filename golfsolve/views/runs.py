@@ -11,25 +11,23 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from click import style
-
 from golfsolve.game.cards import UNSEEN
 from golfsolve.game.position import Move, Position
 from golfsolve.views import cards
-from golfsolve.views.styled import SCREEN_WIDTH, Styled, aligned, labelled, padded, width
+from golfsolve.views.text import SCREEN_WIDTH, dim, labelled, padded, table, width
 
 
-def run_table(position: Position, moves: Sequence[Move]) -> list[Styled]:
+def run_table(position: Position, moves: Sequence[Move]) -> list[str]:
     """Lay out moves that start from a position. Each row begins with its moves' numbers."""
     if not moves:
-        return [Styled("Moves: none")]
+        return ["Moves: none"]
     layout, has_draws = position.variant.layout, any(move.source == "stock" for move in moves)
     play_width = len(f"KC ({layout.piles})  ")
     number_width = max(len("Moves"), 2 * len(str(len(moves))) + 2)
 
     headings = ["Draw", "Then play"] if has_draws else ["Play"]
     headings[-1] += f" ({layout.pile_word})"
-    rows = [[style(each, dim=True) for each in ("Moves".rjust(number_width), *headings)]]
+    rows = []
     draws_width = max(width(_draws(draws)) for draws, _ in _rows(moves, len(moves)))
     room = SCREEN_WIDTH - number_width - draws_width - len("  ") * has_draws
     number = 1
@@ -37,10 +35,10 @@ def run_table(position: Position, moves: Sequence[Move]) -> list[Styled]:
         last = number + len(draws) + len(plays) - 1
         numbers = f"{number}." if last == number else f"{number}-{last}."
         run = "".join(padded(_play(move), play_width) for move in plays)
-        row = [style(numbers.rjust(number_width), dim=True), _draws(draws), run.rstrip()]
+        row = [dim(numbers), _draws(draws), run.rstrip()]
         rows.append(row if has_draws else row[::2])
         number = last + 1
-    return aligned(rows)
+    return table(["Moves".rjust(number_width), *headings], rows, right=[0])
 
 
 def _rows(moves: Sequence[Move], most_plays: int) -> Iterator[tuple[list[Move], list[Move]]]:
@@ -72,11 +70,11 @@ def _draws(draws: Sequence[Move]) -> str:
     return f"draw {name}" if len(draws) == 1 else f"draw x{len(draws)} to {name}"
 
 
-def cards_left(position: Position, moves: Sequence[Move]) -> list[Styled]:
+def cards_left(position: Position, moves: Sequence[Move]) -> list[str]:
     """List the cards that are still in the tableau after the moves, and where they lie."""
     played, piles = [move.source for move in moves], []
     for number, column in enumerate(position.columns, 1):
         if left := column[: len(column) - played.count(number)]:
             where = f"{position.variant.layout.pile_word} {number}"
             piles.append(f"{' '.join(map(cards.coloured, left))} in {where}")
-    return labelled("Left:", [f"{pile}," for pile in piles[:-1]] + piles[-1:]) if piles else []
+    return labelled("Left:", piles, ",") if piles else []

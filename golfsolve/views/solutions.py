@@ -4,8 +4,6 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from click import style
-
 from golfsolve.analysis.points import PointsSolution
 from golfsolve.analysis.simulate import Game
 from golfsolve.errors import counted, printable
@@ -13,9 +11,8 @@ from golfsolve.game.position import Position
 from golfsolve.game.solution import Solution
 from golfsolve.views import cards, parts
 from golfsolve.views.runs import cards_left, run_table
-from golfsolve.views.styled import Styled, aligned, show_lines
-
-_STATUS_COLOURS = {"won": "green", "lost": "red", "unknown": "yellow"}
+from golfsolve.views.terminal import show
+from golfsolve.views.text import dim, heading, table, verdict
 
 
 class Answer(NamedTuple):
@@ -29,12 +26,12 @@ class Answer(NamedTuple):
     remarks: Sequence[str] = ()  # printed after the line
 
 
-def show_answers(heading: str, answers: Sequence[Answer], player: str | None) -> None:
+def show_answers(title: str, answers: Sequence[Answer], player: str | None) -> None:
     """Print answers under a heading. Games that lay out the same cards share one drawing."""
     for _, group in groupby(answers, key=_laid_out):
         alike = list(group)
         drawing = cards.drawing(alike[0].position)
-        show_lines([_bold(heading), "", *drawing, "", *_findings(alike, player), ""])
+        show(heading(title), "", *drawing, "", *_findings(alike, player), "")
 
 
 def _laid_out(answer: Answer) -> tuple[object, ...]:
@@ -54,7 +51,7 @@ def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
         yield "The deal can be won, but for fewer points. --goal win shows that line."
     if any(each.next_moves for each in alike):
         kept = "most points" if for_points else "best score"
-        yield from ["", _bold(f"The {kept} after each possible next move"), *_next_moves(alike)]
+        yield from ["", heading(f"The {kept} after each possible next move"), *_next_moves(alike)]
 
     usual_title = "The line with the most points" if for_points else "The best line"
     for answer in alike:
@@ -62,7 +59,7 @@ def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
         title = answer.line_title or ("The player's moves" if player else usual_title)
         if len(alike) > 1:
             title = f"{position.variant.title}: {title[0].lower()}{title[1:]}"
-        yield from ["", _bold(title), *run_table(position, best.moves)]
+        yield from ["", heading(title), *run_table(position, best.moves)]
         if answer.verdict is None:
             yield from cards_left(position, best.moves)
         if answer.remarks:
@@ -73,10 +70,6 @@ def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
             parts.BOUND_NOTE,
             "To search further, try --goal score or a larger --budget.",
         ]
-
-
-def _bold(text: str) -> str:
-    return style(printable(text), bold=True)
 
 
 def _is_proven(found: Solution | Game) -> bool:
@@ -93,8 +86,7 @@ def _stops_short(found: Solution | Game) -> bool:
 
 def _status(found: Solution | Game) -> str:
     status: str = "won" if isinstance(found, Game) else found.status
-    status = "not won" if _stops_short(found) else status
-    return style(status, _STATUS_COLOURS.get(status), bold=True)
+    return verdict("not won" if _stops_short(found) else status)
 
 
 def _verdict(answer: Answer) -> str:
@@ -108,23 +100,23 @@ def _verdict(answer: Answer) -> str:
     return f"{title}: {_status(best)}, {figures}"
 
 
-def _next_moves(alike: Sequence[Answer]) -> list[Styled]:
+def _next_moves(alike: Sequence[Answer]) -> list[str]:
     """Lay out a table with a row for each next move and a column for each game."""
     by_move = [{found.moves[0]: found for found in each.next_moves} for each in alike]
     headings = ["Move", *(each.position.variant.title for each in alike)]
-    rows = [[style(heading, dim=True) for heading in headings]]
+    rows = []
     for move in dict.fromkeys(move for own in by_move for move in own):
         # "draw 3" would look like three cards.
         is_bare = move.source == "stock" and len(move.card or "") == 1
         name = f"draw the {move.card}" if is_bare else parts.describe(move, alike[0].position)
         rows.append([name, *(_outlook(own.get(move)) for own in by_move)])
-    return aligned(rows)
+    return table(headings, rows)
 
 
 def _outlook(found: Solution | Game | None) -> str:
     """Return the table cell for a next move: the score or points it leads to, and the verdict."""
     if found is None:
-        return style("not legal", dim=True)
+        return dim("not legal")
     if isinstance(found, PointsSolution):
         return f"{found.points:>6,} {_status(found)}"
     return f"{parts.at_most(found.score, _is_proven(found)):>3} {_status(found)}"

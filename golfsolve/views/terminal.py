@@ -1,36 +1,36 @@
 """What goes to the terminal: answers on standard output, and the rest on standard error."""
 
-from __future__ import annotations
-
 import json
 import logging
+import os
 import sys
+import threading
+import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
-from typing import TYPE_CHECKING, Any, TextIO, TypeVar
+from typing import Any, TextIO, TypeVar
 
 import click
 
 from golfsolve.errors import RunError, as_closed_pipe, as_flags, printable
-
-if TYPE_CHECKING:
-    from rich.console import Console, RenderableType
-
-    from golfsolve.progress import Progress
+from golfsolve.progress import Progress
 
 T = TypeVar("T")
 
 _PATIENCE = 1.0  # seconds of work before progress is shown
+_TICK = 0.1  # seconds between two drawings of the progress bar
+_BAR_WIDTH = 20
 
 
 def write(text: str, stream: TextIO | None = None) -> None:
     """Write text at once. A full disk raises RunError, and a closed pipe BrokenPipeError."""
     stream = stream or sys.stdout
     try:
-        stream.write(text)
-        stream.flush()
+        with _status_line.making_way_for(stream):
+            stream.write(text)
+            stream.flush()
     except OSError as error:
         if isinstance(closed := as_closed_pipe(error), BrokenPipeError):
             raise closed from None
@@ -42,35 +42,31 @@ def write_json(value: Any, stream: TextIO | None = None) -> None:
     write(json.dumps(value) + "\n", stream)
 
 
-def _console(stream: TextIO | None) -> Console:
+def show(*lines: Any, stream: TextIO | None = None) -> None:
+    """Print the lines of a view. They keep their colours only on a terminal, or if forced to."""
+    stream = stream or sys.stdout
+    text = "".join(_rendered(line, stream).rstrip() + "\n" for line in lines)
+    is_wanted = stream.isatty() or os.environ.get("FORCE_COLOR")
+    is_allowed = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
+    write(text if is_wanted and is_allowed else click.unstyle(text), stream)
+
+
+def _rendered(part: Any, stream: TextIO) -> str:
+    if isinstance(part, str):
+        return part
     from rich.console import Console
-
-    # The output can quote the user's text, so rich must not interpret markup or emoji names.
-    return Console(file=stream, markup=False, emoji=False, highlight=False)
-
-
-def show(*parts: RenderableType, stream: TextIO | None = None) -> None:
-    """Print strings and rich objects, one below another. The terminal wraps any long string."""
     from rich.text import Text
 
-    console = _console(stream)
-
-    def print_all() -> None:
-        for part in parts:
-            console.print(part, soft_wrap=isinstance(part, str | Text))
-
-    if console.legacy_windows and console.is_terminal:  # the old console has no escape codes
-        print_all()
-        return
+    console = Console(file=stream, markup=False, emoji=False, highlight=False)
     with console.capture() as capture:
-        print_all()
-    write("".join(line.rstrip() + "\n" for line in capture.get().splitlines()), stream)
+        console.print(part, soft_wrap=isinstance(part, Text))
+    return "\n".join(map(str.rstrip, capture.get().splitlines()))
 
 
 def complain(message: object, prefix: str = "Error: ") -> None:
     """Print one line on standard error. A keyword such as `rows=True` is rewritten as --rows."""
-    with suppress(OSError):
-        print(prefix + as_flags(printable(message)), file=sys.stderr, flush=True)
+    with suppress(OSError, RunError):
+        write(prefix + as_flags(printable(message)) + "\n", sys.stderr)
 
 
 def notice_once(message: str) -> None:
@@ -105,19 +101,96 @@ def showing_notices() -> Iterator[None]:
         log.propagate = True
 
 
+# Progress
+
+
+class _StatusLine:
+    """The terminal's last line, where progress is drawn again and again. Threads share it."""
+
+    def __init__(self) -> None:
+        self._lock, self._width = threading.RLock(), 0
+
+    def draw(self, text: str) -> None:
+        """Replace what the line shows, and leave the cursor at its start."""
+        with self._lock, suppress(OSError):
+            with suppress(OSError):  # a line that wrapped could not be replaced
+                text = text[: (os.get_terminal_size(2).columns or 80) - 1]
+            if text or self._width:
+                print(f"\r{text.ljust(self._width)}\r", end="", file=sys.stderr, flush=True)
+            self._width = len(text)
+
+    @contextmanager
+    def making_way_for(self, stream: TextIO) -> Iterator[None]:
+        """Keep the line empty while something is written to a stream that may share the screen."""
+        if not stream.isatty():
+            yield
+            return
+        with self._lock:
+            self.draw("")
+            yield
+
+
+_status_line = _StatusLine()
+
+
+class _Bar:
+    """The progress of some work: how much is done, and how fast that has grown lately."""
+
+    def __init__(self, label: str, total: float | None, unit: str, done: float) -> None:
+        self._label, self._total, self._unit, self._done = label, total, unit, done
+        self._began = time.monotonic()
+        self._recent = deque([(self._began, done)], maxlen=round(30 / _TICK))
+
+    def advance(self, amount: float) -> None:
+        self._done += amount
+
+    def text(self) -> str:
+        """Return the bar with the time left or, if the total is not known, the time so far."""
+        now, done = time.monotonic(), self._done
+        spinner = "-\\|/"[int((now - self._began) / _TICK) % 4]
+        if not self._total:
+            return f"{spinner} {self._label} {_clock(now - self._began)}"
+        then, done_then = self._recent[0]
+        self._recent.append((now, done))
+        share, rate = min(done / self._total, 1), (done - done_then) / max(now - then, _TICK)
+        words = [f"{spinner} {self._label} [{'#' * int(share * _BAR_WIDTH):.<{_BAR_WIDTH}}]"]
+        words.append(f"{int(100 * share):>3}%")
+        if self._unit:
+            speed = f", {rate:,.{0 if rate >= 10 else 2}f}/s" if rate else ""
+            words.append(f"{done:,.0f} {self._unit}{speed}")
+        if rate > 0:
+            words.append(f"{_clock((1 - share) * self._total / rate)} left")
+        return " ".join(words)
+
+
+def _clock(seconds: float) -> str:
+    minutes, seconds = divmod(round(seconds), 60)
+    return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
+
+
 @contextmanager
 def progress(
     label: str, total: float | None, unit: str = "", done: int = 0
 ) -> Iterator[Callable[[float], None]]:
     """Show a progress bar, on a terminal only, and yield the function that advances it."""
-    if not sys.stderr.isatty():
-        yield lambda amount: None
+    bar, finished = _Bar(label, total, unit, done), threading.Event()
+    if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
+        yield bar.advance
         return
-    from golfsolve.views.progress import progress_bar
 
-    with progress_bar(_console(sys.stderr), label, unit, measured=total is not None) as bar:
-        task = bar.add_task(label, total=total, completed=done)
-        yield lambda amount: bar.advance(task, amount)
+    def keep_drawing() -> None:
+        while not finished.wait(_TICK):
+            _status_line.draw(bar.text())
+
+    drawer = threading.Thread(target=keep_drawing, daemon=True)
+    drawer.start()
+    try:
+        _status_line.draw(bar.text())
+        yield bar.advance
+    finally:
+        finished.set()
+        drawer.join()
+        _status_line.draw("")
 
 
 def with_progress(label: str, work: Callable[[Progress], T]) -> T:
@@ -143,7 +216,7 @@ def with_spinner(
     if wait([future], _PATIENCE).not_done:
         with progress(label, 1.0 if share_done else None) as advance:
             shown = 0.0
-            while wait([future], 0.1).not_done:
+            while wait([future], _TICK).not_done:
                 share = share_done() if share_done else 0.0
                 advance(share - shown)
                 shown = share

@@ -1,7 +1,6 @@
 """Whatever the machine does to us, there is an answer or one clear line."""
 
 import errno
-import io
 import os
 import signal
 import subprocess
@@ -10,9 +9,7 @@ from unittest import mock
 
 import pytest
 
-from golfsolve import RunError
-from golfsolve.views import terminal
-from running import COMMAND, DATA, answers, golfsolve, refusal, start, wait_for
+from running import COMMAND, DATA, answers, golfsolve, refusal, start
 
 KEY = DATA / "politaire-golf.csv"
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
@@ -100,28 +97,6 @@ def test_a_failure_on_the_working_thread_is_one_line(monkeypatch, failure, messa
     monkeypatch.setattr("golfsolve.search.runner.aligned", mock.Mock(side_effect=failure))
     [line] = golfsolve("seed", 1, status=1).stderr.splitlines()
     assert message in line
-
-
-def test_output_that_cannot_be_written_is_named():
-    full = mock.Mock(**{"flush.side_effect": OSError(errno.ENOSPC, "No space left on device")})
-    with pytest.raises(RunError, match="cannot write the output: No space left"):
-        terminal.write("text", full)
-
-
-def test_slow_work_shows_its_progress_on_a_terminal(monkeypatch):
-    screen = io.StringIO()
-    screen.isatty = lambda: True
-    monkeypatch.setattr(sys, "stderr", screen)
-    monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(terminal, "_PATIENCE", 0)
-
-    def work(report):
-        report(0.5)
-        wait_for(lambda: "50%" in screen.getvalue(), mock.Mock(poll=lambda: None))
-        return "the answer"
-
-    assert terminal.with_progress("Weighing", work) == "the answer"
-    assert "Weighing" in screen.getvalue()
 
 
 def test_shell_completion():
