@@ -132,10 +132,15 @@ _FULL_PAGE = (1 << _PAGE) - 1
 
 
 class RepeatedSeeds:
-    """Remembers which of a shuffle's seeds have been seen, in at most one bit each."""
+    """Remembers which of a shuffle's seeds have been seen, in at most one bit each.
 
-    def __init__(self, shuffle: str) -> None:
-        self._can_repeat = SHUFFLES[shuffle].generator(1) == "rc4"
+    Politaire keys its generator with the seed's digits, written over and over. So a seed that is a
+    shorter one repeated, such as 111 or 1212, gives the same deal as that *root*, 1 or 12. The
+    other shuffles have no such rule.
+    """
+
+    def __init__(self, shuffle: Shuffle) -> None:
+        self._can_repeat = shuffle.generator(1) == "rc4"
         self._pages: dict[int, int] = {}  # each is a set of bits, one for each seed of the page
 
     def find(self, seeds: Integers) -> NDArray[np.bool_]:
@@ -177,10 +182,17 @@ def _roots(seeds: Integers) -> Integers:
     return roots
 
 
+def count_repeats(shuffle: Shuffle, seeds: range) -> int:
+    """Return how many of some consecutive seeds repeat the deal of an earlier one of them."""
+    seen, starts = RepeatedSeeds(shuffle), range(seeds.start, seeds.stop, _PAGE)
+    pages = (np.array(range(start, seeds.stop)[:_PAGE], np.int64) for start in starts)
+    return sum(int(seen.find(page).sum()) for page in pages)
+
+
 def repeat_finder(source: DealSource, variant: Variant) -> Callable[[Integers], NDArray[np.bool_]]:
     """Return a function like `RepeatedSeeds.find` for any source. A file's decks are compared."""
     if source.name in SHUFFLES:
-        return RepeatedSeeds(source.name).find
+        return RepeatedSeeds(SHUFFLES[source.name]).find
     seen: set[bytes] = set()
 
     def find(seeds: Integers) -> NDArray[np.bool_]:

@@ -133,7 +133,7 @@ class Tally(ABC):
         self.deals = self.first_seed = self.last_seed = 0
         self.seeds_checksum = 0  # tells apart sets with the same first seed, last seed and count
         is_seeded = measure.shuffle in SHUFFLES
-        self._seen = RepeatedSeeds(measure.shuffle) if is_seeded else None
+        self._seen = RepeatedSeeds(SHUFFLES[measure.shuffle]) if is_seeded else None
         self._repeats = 0
 
     @property

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from golfsolve import Position
-from golfsolve.dealing.sources import RepeatedSeeds
+from golfsolve.dealing.shuffles import SHUFFLES
+from golfsolve.dealing.sources import RepeatedSeeds, count_repeats
 from golfsolve.surveys import csv_input
 from running import DATA, answers, golfsolve
 
@@ -100,7 +101,7 @@ def test_only_games_that_deal_alike_are_compared():
 def test_repeats_are_the_seeds_that_deal_the_same_cards(seeds):
     seeds = sorted(seeds)
     deals = [Position.from_seed(seed, "A") for seed in seeds]
-    finder = RepeatedSeeds("politaire")
+    finder = RepeatedSeeds(SHUFFLES["politaire"])
     found = np.concatenate([finder.find(part) for part in np.array_split(np.array(seeds), 3)])
     assert found.tolist() == [deal in deals[:number] for number, deal in enumerate(deals)]
 
@@ -110,4 +111,4 @@ def test_repeats_are_the_seeds_that_deal_the_same_cards(seeds):
     [("politaire", 10_000, 108), ("politaire", 10**6, 1098), ("pysol", 10_000, 0)],
 )
 def test_the_number_of_repeats(shuffle, count, repeats):
-    assert RepeatedSeeds(shuffle).find(np.arange(count)).sum() == repeats
+    assert count_repeats(SHUFFLES[shuffle], range(count)) == repeats
