@@ -9,7 +9,7 @@ from golfsolve.cli import options
 from golfsolve.cli.files import check_chart_path
 from golfsolve.cli.report import present
 from golfsolve.cli.survey import Survey
-from golfsolve.game.variants import Variant
+from golfsolve.game.variants import Variant, table_order
 
 
 @click.command()
@@ -59,7 +59,7 @@ def batch(
         source, seeds = survey.source(variants, count or (None if survey.deals else 10_000), stack)
         measures = [
             choose_measure(variant, source.name, goal, budget, engine, hidden_stock, player)
-            for variant in variants
+            for variant in sorted(variants, key=table_order)
             for player in players or [None]
         ]
         summary = survey.run(measures, source, seeds, "Playing" if players else "Solving")

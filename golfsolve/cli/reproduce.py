@@ -51,6 +51,7 @@ def reproduce(
 
     if not all(variant in CLASSIC for variant in variants):
         raise InputError("Wolter's table has only A, B and C")
+    variants = tuple(each for each in CLASSIC if each in variants)
     measures = [Solved.with_defaults(variant, "politaire", engine=engine) for variant in variants]
     survey = Survey(jobs=jobs, output=output, resume=resume, force=force)
     check_chart_path(plot, resume or force, [output] if output else [])

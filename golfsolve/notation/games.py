@@ -8,13 +8,17 @@ describes the whole game, and needs no other file. LAYOUT has three forms:
 - `p2.5` is a picture. Dots separate its lines, and each line is a hexadecimal number with a bit set
   for each place.
 - `c2-3..` lists, between dots, the places that cover each place. Here 2 and 3 cover place 1.
+
+Where several games may be given, a number in a change may be a range, as in `B+5..8x5`.
 """
 
+import math
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
+from itertools import product
 from os import PathLike, fspath
 from pathlib import Path
 from typing import Any
@@ -40,8 +44,11 @@ _FLAGS = {
     "face-down": ("face_down", True),
     "face-up": ("face_down", False),
 }
+_CHANGEABLE = ("rule", "decks", "jokers", "stock", "must_play", "face_down")  # besides the layout
 _CHANGES = "6x5, rule=, decks=, jokers=, stock=, must-play, face-down or face-up"
+_RANGE = re.compile(r"((?<![0-9])[0-9]*\.\.[0-9.]*)")
 LONGEST_NAME = 8192
+MOST_IN_RANGES = 200  # games
 
 
 def find_variant(name: VariantName) -> Variant:
@@ -49,11 +56,57 @@ def find_variant(name: VariantName) -> Variant:
     if isinstance(name, Variant):
         return name
     text = fspath(name) if isinstance(name, PathLike) else str(name)
-    if not (file := _FILE.fullmatch(text.strip())):
-        return named_variant(text)
+    game, *others = _games_in(text)
+    if others:
+        raise InputError(f"{quoted(text)} is a range of games, where one game is needed")
+    return game
+
+
+def find_variants(lists: Iterable[str]) -> tuple[Variant, ...]:
+    """Return the games in some comma-separated lists, each once, in the order given."""
+    names = (name for each in lists for name in ([each] if _is_file(each) else each.split(",")))
+    return tuple(dict.fromkeys(game for name in names for game in _games_in(name)))
+
+
+def _games_in(name: str) -> list[Variant]:
+    """Return the one game that a name or a path stands for, or the several if it has ranges."""
+    if not (file := _FILE.fullmatch(name.strip())):
+        base, plus, changes = name.partition("+")
+        return _over_ranges(plus + changes, lambda each: named_variant(base + each))
     with in_file(file[1]):
         base, settings = read_game_file(Path(file[1]))
-        return _make(base, settings | _read_changes(_plain(file[2] or "").split("+")[1:]))
+        return _over_ranges(
+            file[2] or "",
+            lambda each: _make(base, settings | _read_changes(_plain(each).split("+")[1:])),
+        )
+
+
+def _over_ranges(changes: str, make: Callable[[str], Variant]) -> list[Variant]:
+    """Make a game from the changes for each number in a range, or each combination of several."""
+    if ".." not in changes:
+        return [make(changes)]
+    choices: list[Sequence[object]] = []
+    for index, piece in enumerate(_RANGE.split(changes)):  # text and ranges alternate
+        if index % 2 == 0:
+            choices.append([piece])
+        elif not (ends := re.fullmatch(r"([0-9]{1,9})\.\.([0-9]{1,9})", piece)):
+            raise InputError(f"the range {quoted(piece)} needs a number at each end, as in 8..23")
+        elif numbers := range(int(ends[1]), int(ends[2]) + 1):
+            choices.append(numbers)
+        else:
+            raise InputError(f"the range {piece} runs backward: write {ends[2]}..{ends[1]}")
+        if math.prod(map(len, choices)) > MOST_IN_RANGES:
+            raise InputError(
+                f"{quoted(changes)} makes too many games: the most is {MOST_IN_RANGES}"
+            )
+    games = []
+    for pieces in product(*choices):
+        each = "".join(map(str, pieces))
+        try:
+            games.append(make(each))
+        except InputError as error:
+            raise InputError(f"with {quoted(each)}: {error}") from None
+    return games
 
 
 @lru_cache(maxsize=1024)
@@ -72,12 +125,6 @@ def named_variant(name: str) -> Variant:
         raise InputError(f"variant {quoted(name)} is ambiguous: it is {meanings}. Choose {rules}")
     choices = ", ".join(variant.name for variant in VARIANTS)
     raise InputError(f"unknown variant {quoted(name)}: choose from {choices}, or a .toml game file")
-
-
-def find_variants(lists: Iterable[str]) -> tuple[Variant, ...]:
-    """Return the games in some comma-separated lists, each once, in the order of `VARIANTS`."""
-    names = (name for each in lists for name in ([each] if _is_file(each) else each.split(",")))
-    return tuple(sorted(set(map(find_variant, names)), key=table_order))
 
 
 def _is_file(text: str) -> bool:
@@ -137,10 +184,14 @@ def _make(name: str, settings: dict[str, Any]) -> Variant:
 
 def _spell_changes(game: Variant, base: Variant) -> list[str]:
     """Spell each way in which a game differs from its base, apart from the layout."""
-    keys = ("rule", "decks", "jokers", "stock", "must_play", "face_down")
-    changed = {key: getattr(game, key) for key in keys if getattr(game, key) != getattr(base, key)}
+    own = {key: getattr(game, key) for key in _CHANGEABLE}
+    return _spell_settings({key: own[key] for key in own if own[key] != getattr(base, key)})
+
+
+def _spell_settings(settings: dict[str, Any]) -> list[str]:
     flags = {setting: flag for flag, setting in _FLAGS.items()}
-    return [flags.get((key, value), f"{key}={value}") for key, value in changed.items()]
+    spelled = (each for each in settings.items() if each != ("must_play", False))  # it has no flag
+    return [flags.get((key, value), f"{key}={value}") for key, value in spelled]
 
 
 def _spell_layout(layout: Layout) -> str:
@@ -161,3 +212,59 @@ def _read_layout(code: str) -> Layout:
     if columns := read_columns(code):
         return columns
     raise InputError(f"{quoted(code)} is not a layout")
+
+
+# Telling several games apart
+
+
+def base_title(game: Variant) -> str:
+    """Return a game's title without its changes."""
+    return game.title.partition("+")[0]
+
+
+def _settings(game: Variant) -> dict[str, Any]:
+    return {
+        "columns": game.layout.piles if game.layout.is_columns else 0,
+        "depth": game.layout.height,
+        **{key: getattr(game, key) for key in ("rule", "decks", "jokers")},
+        "stock": game.stock_size,
+        **{key: getattr(game, key) for key in ("must_play", "face_down")},
+    }
+
+
+def natural_order(game: Variant) -> tuple[Any, ...]:
+    """Return a sort key like `table_order`'s, but one that puts `stock=8` before `stock=10`."""
+    return table_order(game)[0], base_title(game), *_settings(game).values(), game.name
+
+
+def differences(games: Sequence[Variant]) -> dict[str, dict[Variant, Any]]:
+    """Return each setting in which some games differ, with every game's value."""
+    settings = {game: _settings(game) for game in games}
+    found = {key: {game: settings[game][key] for game in games} for key in settings[games[0]]}
+    if all(game.stock is None for game in games):
+        del found["stock"]  # it is the rest of the deck, so its size follows from the others
+    return {key: values for key, values in found.items() if len(set(values.values())) > 1}
+
+
+def changes_between(games: Sequence[Variant]) -> dict[Variant, str]:
+    """Spell the changes that tell each of some games from the others, such as `6x5+stock=8`."""
+    differing = differences(games)
+    layouts_differ = len({game.layout for game in games}) > 1
+
+    def spell(game: Variant) -> list[str]:
+        own = {key: values[game] for key, values in differing.items() if key in _CHANGEABLE}
+        return [_spell_layout(game.layout)] * layouts_differ + _spell_settings(own)
+
+    return {game: "+".join(spell(game)) for game in games}
+
+
+def short_names(games: Iterable[Variant]) -> dict[Variant, str]:
+    """Return each game's title, and add what differs where a game file gave several one title."""
+    by_title: dict[str, list[Variant]] = {}
+    for game in dict.fromkeys(games):
+        by_title.setdefault(game.title, []).append(game)
+    return {
+        game: f"{title}+{changes}" if changes else title
+        for title, namesakes in by_title.items()
+        for game, changes in changes_between(namesakes).items()
+    }

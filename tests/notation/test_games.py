@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 
 from golfsolve import InputError
-from golfsolve.notation.games import find_variant, find_variants, named_variant
+from golfsolve.notation.games import find_variant, find_variants, named_variant, short_names
 from positions import RNGS, random_game
 from running import DATA
 
@@ -37,9 +37,49 @@ def test_a_game_is_spelled_one_way(typed, spelled):
     assert find_variant(spelled) == find_variant(typed)
 
 
-def test_a_list_is_in_the_order_of_the_table():
+def test_a_list_is_in_the_order_given():
     names = [game.name for game in find_variants(["thieves,B+6x6,b", "A+must-play,B+7x5"])]
-    assert names == ["A+must-play", "B", "B+6x6", "thieves"]
+    assert names == ["thieves", "B+6x6", "B", "A+must-play"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "names"),
+    [
+        ("tripeaks+stock=21..23", "tripeaks+stock=21 tripeaks+stock=22 tripeaks"),
+        ("B+6..7x4..5", "B+6x4 B+6x5 B+7x4 B"),
+        ("A+jokers=1..1+must-play", "A+jokers=1+must-play"),
+        ("x@c2-3..+rule=C+decks=1..2", "x@c2-3..+rule=C x@c2-3..+rule=C+decks=2"),
+    ],
+)
+def test_a_range_is_a_game_for_each_number(typed, names):
+    assert [game.name for game in find_variants([typed])] == names.split()
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("B+stock=9..8", "runs backward: write 8..9"),
+        ("B+stock=8..", "a number at each end"),
+        ("B+stock=..", "a number at each end"),
+        ("B+stock=1...3", "a number at each end"),
+        ("B+stock=0..200", "the most is 200"),
+        ("B+1..999999999x1..999999999", "the most is 200"),
+        ("B+stock=8..20", r"with '\+stock=17': too few cards"),
+        ("B+stock=8..9", "where one game is needed"),
+    ],
+)
+def test_a_range_that_will_not_do(typed, cause):
+    with pytest.raises(InputError, match=cause):
+        find_variant(typed)
+
+
+def test_games_from_one_file_keep_its_short_name(tmp_path):
+    (path := tmp_path / "1..2.toml").write_text(TWIN)
+    games = find_variants([f"{path}+stock=39..40,{path}+must-play,B"])
+    assert list(short_names(games).values()) == [
+        *("twin-peaks+stock=39", "twin-peaks+stock=40", "twin-peaks+stock=40+must-play", "Golf-B")
+    ]
+    assert short_names(games[:1]) == {games[0]: "twin-peaks"}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
