@@ -16,7 +16,6 @@ from golfsolve.surveys.stats import (
     Interval,
     Mean,
     chance_of_total,
-    interval_of_total,
     paired_interval,
     rounded,
     wilson_interval,
@@ -158,11 +157,6 @@ class ScoreTally(Tally):
         """Return the chances that a round of `holes` deals totals at most 0, and at most par."""
         scores = self.count_by("score")
         return chance_of_total(scores, holes, 0), chance_of_total(scores, holes, holes * PAR)
-
-    def round_interval(self, holes: int, total: int) -> Interval:
-        """Return the 95% interval of the chance that `holes` deals score `total` or less."""
-        limits = score_limits(self.measure.variant)
-        return interval_of_total(self.count_by("score"), holes, total, limits)
 
     def _figures(self) -> dict[str, Any]:
         statuses, player = self.count_by("status"), self.measure.player

@@ -1,9 +1,9 @@
 """The statistics behind the summaries. Every interval is a 95% one, unless it says otherwise."""
 
 import math
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -14,7 +14,7 @@ Interval: TypeAlias = tuple[float, float]
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 
 
-def wilson_interval(successes: int, trials: int, z: float = _Z) -> Interval:
+def wilson_interval(successes: float, trials: float, z: float = _Z) -> Interval:
     """Return Wilson's score interval for a proportion."""
     centre = successes + z * z / 2
     spread = z * math.sqrt(successes * (trials - successes) / trials + z * z / 4)
@@ -61,12 +61,26 @@ class Mean:
         return self.total / self.count
 
     def interval(self, lowest: float, highest: float) -> Interval:
-        """Return the mean's interval by normal approximation, clipped to the values' limits."""
+        """Return the mean's interval by Student's t, clipped to the values' limits."""
         n = self.count
         if n < 2:  # one value says nothing about the spread
             return float(lowest), float(highest)
-        spread = _Z * math.sqrt((n * self.squares - self.total**2) / (n * n * (n - 1)))
+        spread = student_t(n - 1) * math.sqrt(
+            (n * self.squares - self.total**2) / (n * n * (n - 1))
+        )
         return max(self.value - spread, float(lowest)), min(self.value + spread, float(highest))
+
+
+@lru_cache
+def student_t(freedom: int) -> float:
+    """Return the t that 95% of Student's distribution lies within, for some degrees of freedom.
+
+    With t = sqrt(freedom) * tan(angle), the angle's density is in proportion to cos^(freedom - 1).
+    That is smooth, and next to nothing past 10 / sqrt(freedom), so a plain sum integrates it.
+    """
+    angles = np.linspace(0, min(math.pi / 2, 10 / math.sqrt(freedom)), 50_001)
+    areas = np.cumsum(np.cos((angles[:-1] + angles[1:]) / 2) ** (freedom - 1))
+    return math.sqrt(freedom) * math.tan(np.interp(0.95 * areas[-1], areas, angles[1:]))
 
 
 def chance_of_total(scores: Mapping[int, int], holes: int, most: int) -> float:
@@ -74,37 +88,10 @@ def chance_of_total(scores: Mapping[int, int], holes: int, most: int) -> float:
 
     As in golf, a hole is one deal of a round. `scores` counts a sample's deals by their score.
     """
-    totals, chances = _distribution_of_total(scores, holes)
-    return min(float(chances[totals <= most].sum() / chances.sum()), 1.0)
-
-
-def interval_of_total(
-    scores: Mapping[int, int], holes: int, most: int, limits: tuple[int, int]
-) -> Interval:
-    """Return the interval of `chance_of_total`. `limits` are the best and worst possible scores.
-
-    This is the delta method, widened to allow for scores that are too rare to be in the sample.
-    """
-    counts = np.array(list(scores.values()))
-    totals, chances = _distribution_of_total(scores, holes - 1)
-    given_one_hole = np.array([chances[totals <= most - score].sum() for score in scores])
-    chance = np.average(given_one_hole, weights=counts)
-    variance = np.average((given_one_hole - chance) ** 2, weights=counts)
-    spread = _Z * holes * math.sqrt(variance / counts.sum())
-    # By the "rule of three", a score never seen in n deals may still have a chance of 3 in n.
-    if_better, if_worse = (
-        chance_of_total(Counter(scores) + Counter({limit: 3}), holes, most) for limit in limits
-    )
-    return max(min(chance - spread, if_worse), 0.0), min(max(chance + spread, if_better), 1.0)
-
-
-def _distribution_of_total(
-    scores: Mapping[int, int], holes: int
-) -> tuple[NDArray[Any], NDArray[Any]]:
-    """Return every total score that `holes` deals can have, and the chance of each."""
     lowest = min(scores)
     hole = np.array([scores.get(score, 0) for score in range(lowest, max(scores) + 1)])
-    chances = np.ones(1)
+    chances = np.ones(1)  # of each total so far, from the lowest up
     for _ in range(holes):
         chances = np.convolve(chances, hole / hole.sum())
-    return holes * lowest + np.arange(len(chances)), chances
+    totals = holes * lowest + np.arange(len(chances))
+    return min(float(chances[totals <= most].sum() / chances.sum()), 1.0)

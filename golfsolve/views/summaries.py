@@ -14,12 +14,12 @@ from rich.text import Text
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import counted, listed, printable
 from golfsolve.game.layout import GOLF
-from golfsolve.game.rules import HOLES, PAR
+from golfsolve.game.rules import HOLES
 from golfsolve.surveys.base import Measure, Tally
 from golfsolve.surveys.grades import WINNABLE_GRADES, GradeTally
 from golfsolve.surveys.measures import ValueTally
 from golfsolve.surveys.scores import ScoreTally, Versus
-from golfsolve.surveys.stats import Interval
+from golfsolve.surveys.stats import Interval, wilson_interval
 from golfsolve.surveys.wolter import DEALS, SAMPLE_CONFIDENCE, Comparison
 from golfsolve.views import parts
 from golfsolve.views.terminal import show
@@ -69,7 +69,6 @@ def show_summaries(
         *(_grades(tally, names) for tally in graded),
         list(_comparisons(tables, names)),
         *(_distribution(columns, names, stream) for columns in tables),
-        *(_rounds(columns, names) for columns in tables),
         _worst_deals(scored, names),
     ]
     spaced = [part for paragraph in paragraphs if paragraph for part in ("", *paragraph)]
@@ -146,6 +145,17 @@ def mean_score_text(tally: ScoreTally) -> str:
     return _fixed(mean, decimals)
 
 
+def _round_chance(tally: ScoreTally, which: int) -> str:
+    """Return one of `round_chances`, as precisely as if the sample were played as rounds.
+
+    Par is set for Golf's tableau, so any other gets no figure. Nor does a sample of a few rounds.
+    """
+    if tally.measure.variant.tableau_size != GOLF.size or tally.deals < 100 or tally.unproven:
+        return ""
+    chance, rounds = tally.round_chances()[which], tally.deals / HOLES
+    return parts.sampled(chance, _decimals(_percentages(wilson_interval(chance * rounds, rounds))))
+
+
 # The paragraphs, in the order in which they are printed
 
 
@@ -206,6 +216,8 @@ def _win_rates(columns: Columns, names: Names) -> Paragraph:
         ("Mean cards removed", _mean_removed),
         ("Mean score", mean_score_text),
         ("  95% interval", score_interval),
+        ("9 holes: round won", lambda tally: _round_chance(tally, 0)),
+        ("9 holes: par made", lambda tally: _round_chance(tally, 1)),
     ]
     return [_table("", columns, names, rows)]
 
@@ -284,28 +296,6 @@ def _comparison(versus: Versus, names: Names) -> Iterator[str]:
 def _distribution(columns: Columns, names: Names, stream: TextIO | None) -> Paragraph:
     bar = "█" if (stream or sys.stdout).encoding.lower().startswith("utf") else "#"
     return [distribution_table(columns, names, bar)]
-
-
-def _rounds(columns: Columns, names: Names) -> Paragraph:
-    """Return a table of the chances to win a round of 9 or 18 holes, and to make par.
-
-    Par is set for Golf's tableau, so a tableau of another size gets no table.
-    """
-    if columns[0].measure.variant.tableau_size != GOLF.size:
-        return []
-
-    def chance(holes: int, total: int) -> Cell:
-        def figure(tally: ScoreTally) -> str:
-            low, high = tally.round_interval(holes, total)
-            return _percent_span((low, 1.0 if tally.unproven else high), tally.deals)
-
-        return figure
-
-    rows = []
-    for holes in HOLES, 2 * HOLES:
-        rows.append((f"{holes} holes: round won", chance(holes, 0)))
-        rows.append((f"{holes} holes: par made", chance(holes, holes * PAR)))
-    return [_table("Chance, 95% interval", columns, names, rows)]
 
 
 def _worst_deals(tallies: Sequence[ScoreTally], names: Names) -> Paragraph:

@@ -215,7 +215,7 @@ def test_intervals():
     values = Hidden(find_variant("B"), "politaire", "win").new_tally()
     sample = np.array([random.Random(n).randrange(10**6) for n in range(50)])
     values.add(values.measure.new_rows(seed=np.arange(50), value=sample / 10**6))
-    spread = 1.959964 * sample.std(ddof=1) / 50**0.5
+    spread = 2.009575 * sample.std(ddof=1) / 50**0.5
     assert values.interval == pytest.approx((sample.mean() + np.array([-spread, spread])) / 10**6)
 
 

@@ -1,7 +1,6 @@
 """What `batch` and `reproduce` print."""
 
 import re
-from collections import Counter
 
 import numpy as np
 import pytest
@@ -9,7 +8,7 @@ import pytest
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys import wolter
 from golfsolve.surveys.measures import Solved
-from golfsolve.surveys.stats import chance_of_total, interval_of_total
+from golfsolve.surveys.stats import student_t
 from golfsolve.views.summaries import show_summaries
 from running import DATA, answers, golfsolve, key
 
@@ -92,7 +91,7 @@ def test_players_in_a_batch(tmp_path):
 def test_a_summary_opens_with_its_deals_and_keeps_its_order(tmp_path):
     text = golfsolve("batch", "--count", 130, "-o", "deals.csv", cwd=tmp_path).stdout
     assert text.startswith("Politaire seeds 0 to 129\n")
-    marks = ("deals.csv", "Win rate", "Mean score", "B against Golf-A", "35  ", "par made", "Worst")
+    marks = ("deals.csv", "Win rate", "Mean score", "par made", "B against Golf-A", "35  ", "Worst")
     places = [text.index(mark) for mark in marks]
     assert places == sorted(places)
     assert max(map(len, text.splitlines())) <= 80
@@ -138,7 +137,7 @@ def test_the_distribution_is_short_and_counts_every_deal(capsys):
     ],
 )
 def test_only_what_means_something_is_shown(capsys, name, scores, bounds, has_par, has_worst):
-    show_summaries([tally_of(name, scores, bounds)])
+    show_summaries([tally_of(name, scores * 50, bounds and bounds * 50)])
     text = capsys.readouterr().out
     assert ("par made" in text, "Worst" in text) == (has_par, has_worst)
 
@@ -151,23 +150,17 @@ def test_precision_follows_the_sample(capsys, deals, shown):
 
 def test_the_mean_score_has_an_interval():
     scores = [int(row["score"]) for row in key(KEY_PATH.name) if row["variant"] == "A"]
-    margin = 1.959964 * np.std(scores, ddof=1) / len(scores) ** 0.5
+    margin = 1.978524 * np.std(scores, ddof=1) / len(scores) ** 0.5
     expected = [np.mean(scores) - margin, np.mean(scores) + margin]
     assert answers("report", KEY_PATH)[0]["score_interval"] == pytest.approx(expected)
 
 
-@pytest.mark.parametrize("deals", [30, 1000])
-@pytest.mark.parametrize("total", [0, 45])
-def test_a_rounds_interval_holds_the_true_chance(deals, total):
-    true = {-4: 150, -1: 300, 1: 300, 3: 200, 9: 40, 30: 10}
-    chance, rng = chance_of_total(true, 9, total), np.random.default_rng(0)
-    held = 0
-    for _ in range(200):
-        sample = rng.choice(list(true), deals, p=np.array(list(true.values())) / 1000)
-        low, high = interval_of_total(Counter(sample.tolist()), 9, total, (-16, 35))
-        held += low <= chance <= high
-        assert high - low < 6 / deals**0.5
-    assert held >= 180
+@pytest.mark.parametrize(
+    ("freedom", "t"),
+    [(1, 12.706205), (2, 4.302653), (9, 2.262157), (129, 1.978524), (10**9, 1.959964)],
+)
+def test_students_t_agrees_with_the_tables(freedom, t):
+    assert student_t(freedom) == pytest.approx(t, abs=1e-6)
 
 
 def test_a_chart_says_when_its_axis_leaves_scores_out(tmp_path):

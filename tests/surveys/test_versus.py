@@ -7,6 +7,7 @@ from golfsolve import Position
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import RepeatedSeeds, count_repeats
 from golfsolve.surveys import csv_input
+from golfsolve.surveys.stats import student_t
 from running import DATA, answers, golfsolve
 
 HEADER, *ROWS = (DATA / "politaire-golf.csv").read_text().splitlines()
@@ -26,7 +27,7 @@ def check(versus, this, other, seeds):
     wins, gaps = (ours <= 0).astype(int) - (theirs <= 0), ours - theirs
 
     def normal_interval(values):
-        margin = 1.959964 * values.std(ddof=1) / len(values) ** 0.5
+        margin = student_t(len(values) - 1) * values.std(ddof=1) / len(values) ** 0.5
         return [values.mean() - margin, values.mean() + margin]
 
     assert versus == {
