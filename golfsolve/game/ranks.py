@@ -12,7 +12,7 @@ from numpy.typing import DTypeLike, NDArray
 from golfsolve.game.cards import ALL_CARDS, JOKER, RANKS, UNSEEN, WILD, Card, rank_of
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
-from golfsolve.jit import Bytes, Integers
+from golfsolve.jit import Bytes, Integers, Record
 from golfsolve.jit.vectors import VECTOR_BYTES
 
 RANK_COUNT = 13
@@ -147,6 +147,13 @@ def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
     raw = np.empty(size + VECTOR_BYTES, np.uint8)
     start = -raw.ctypes.data % VECTOR_BYTES
     return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def new_record(fields: DTypeLike) -> Record:
+    """Return a record of zeros that starts on a cache line, for kernels to read and write."""
+    array = aligned((1,), fields)
+    array.view(np.uint8)[:] = 0
+    return array[0]
 
 
 def next_hosts(stock: Bytes, accepts: Integers) -> Bytes:

@@ -20,10 +20,12 @@ from numpy.typing import NDArray
 
 from golfsolve.jit.vectors import as_int
 
-__all__ = ["Bytes", "Integers", "as_int", "helper", "kernel"]
+__all__ = ["Bytes", "Integers", "Record", "as_int", "helper", "kernel"]
 
 Bytes: TypeAlias = NDArray[np.uint8]
 Integers: TypeAlias = NDArray[np.int64]
+# One item of a structured array. Kernels write `record.field`, and Python `record["field"]`.
+Record: TypeAlias = Any
 F = TypeVar("F", bound=Callable[..., Any])
 
 _FLOATS = (float, np.floating)
@@ -33,8 +35,8 @@ _helpers: list[Callable[..., Any]] = []
 def kernel(function: F) -> F:
     """Make a function run as machine code when Python calls it.
 
-    It takes arrays, numbers and tuples of those, and returns a number or None. It must not
-    allocate or recurse. It checks no index unless NUMBA_BOUNDSCHECK=1, as in the tests.
+    It takes arrays, records, numbers and tuples of those, and returns a number or None. It must
+    not allocate or recurse. It checks no index unless NUMBA_BOUNDSCHECK=1, as in the tests.
     """
     loaded: dict[tuple[Any, ...], Callable[[list[float]], Any]] = {}
     loading = threading.Lock()
@@ -63,13 +65,16 @@ def _flatten(arguments: Iterable[Any], words: list[float]) -> tuple[Any, ...]:
     """Append the arguments' machine words to `words`, and return their types.
 
     A number's type is `int` or `float`. An array's is its dtype, its number of axes and whether it
-    is contiguous. A tuple's is its class and the types of its items.
+    is contiguous. A record's is its dtype. A tuple's is its class and the types of its items.
     """
     types: list[Any] = []
     for each in arguments:
         if isinstance(each, np.ndarray):
             words.append(id(each))  # compiled code reads the shape and data from this address
             types.append((each.dtype, each.ndim, each.flags.c_contiguous))
+        elif isinstance(each, np.void):
+            words.append(id(each))
+            types.append(each.dtype)
         elif isinstance(each, tuple):
             types.append((type(each), _flatten(each, words)))
         else:

@@ -8,6 +8,7 @@ from typing import Any, TypeAlias
 
 import llvmlite.binding as llvm
 import numba
+import numpy as np
 from llvmlite import ir
 from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
@@ -32,6 +33,7 @@ _SETTINGS_THAT_SHAPE_CODE = (
 _WORD, _STATUS = ir.IntType(64), ir.IntType(32)
 # Byte offsets in an array object. NumPy's C interface fixes its fields after Python's own header.
 _DATA, _SHAPE, _STRIDES = (object.__basicsize__ + 8 * word for word in (0, 2, 3))
+_RECORD_DATA = object.__basicsize__ + 8  # and in a record's, where it follows the size
 
 
 def compile_kernel(
@@ -68,6 +70,8 @@ def has_only_outside_settings() -> bool:
 
 def _numba_type(described: Any) -> Any:
     """Turn one of our descriptions of a type into Numba's own."""
+    if isinstance(described, np.dtype):
+        return numba.from_dtype(described)
     if described in (int, float):
         return numba.int64 if described is int else numba.float64
     if isinstance(described[0], type):
@@ -101,8 +105,8 @@ def _compile_entry(symbol: str, types: Types) -> bytes:
 
     words = list(entry.args[:2])
     for leaf, word in zip(leaves, entry.args[2:], strict=True):
-        if leaf in (int, float):
-            words.append(word)
+        if not isinstance(leaf, tuple):
+            words.append(read(word, _RECORD_DATA) if isinstance(leaf, np.dtype) else word)
             continue
         dtype, axes, _ = leaf
         shape, strides = (
@@ -118,7 +122,7 @@ def _compile_entry(symbol: str, types: Types) -> bytes:
 
 
 def _leaves(types: Types) -> Iterator[Any]:
-    """Yield the types of the numbers and arrays among some arguments, looking inside tuples."""
+    """Yield the types of some arguments, with each tuple replaced by its items."""
     for described in types:
-        is_tuple = described not in (int, float) and isinstance(described[0], type)
+        is_tuple = isinstance(described, tuple) and isinstance(described[0], type)
         yield from _leaves(described[1]) if is_tuple else [described]

@@ -1,7 +1,7 @@
 """Loads a kernel's object code, and calls it.
 
 The code's entry function takes two pointers, for the result and for an exception, and then one
-machine word for each number or array among the arguments. It returns one of Numba's status codes.
+machine word for each number, array or record among the arguments. It returns a Numba status code.
 """
 
 import ctypes

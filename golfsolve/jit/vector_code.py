@@ -192,6 +192,8 @@ def _define_operator(name: str, instruction: str) -> None:
 
 _define_operator("add", "add")
 _define_operator("sub", "sub")
+_define_operator("mul", "mul")
+_define_operator("truediv", "div")  # for floats only
 _define_operator("and", "and_")
 _define_operator("or", "or_")
 _define_operator("lshift", "shl")

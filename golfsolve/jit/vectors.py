@@ -4,8 +4,8 @@ In an ordinary array, a *vector* is the 64 bytes that start at `array[index]`, a
 is a *lane*. A record's field has a shape that is known when compiling, so there the vector is all
 of `field[index]`, whatever its size. Each of its rows along the last axis is one *part*.
 
-`+`, `-`, `&`, `|` and shifts work lane by lane. A number, or a vector of one part, is repeated to
-fit, as in NumPy.
+Arithmetic, `&`, `|` and shifts work lane by lane. A number, or a vector of one part, is repeated
+to fit, as in NumPy.
 """
 
 from typing import Any, TypeAlias

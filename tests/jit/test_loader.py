@@ -34,6 +34,16 @@ def test_every_kind_of_argument_and_result(empty_cache):
     assert kernel(lambda: None)() is None
 
 
+def test_a_kernel_reads_and_writes_a_record_in_place(empty_cache):
+    def count(pair):
+        pair.numbers.inner.total += pair.numbers.steps[1] * pair.weight
+
+    records = np.zeros(2, [("steps", "i8", 2), ("inner", [("total", "i8")])])
+    records["steps"] = [[1, 2], [3, 4]]
+    kernel(count)(Pair(records[1], 10))
+    assert records["inner"]["total"].tolist() == [0, 40]
+
+
 def test_a_kernels_exception_reaches_python(empty_cache):
     def check(number):
         if number < 0:

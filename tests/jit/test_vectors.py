@@ -9,12 +9,6 @@ from golfsolve.jit import vectors as v
 RNG = np.random.default_rng(0)
 
 
-@pytest.fixture(autouse=True)
-def empty_cache(monkeypatch, tmp_path):
-    """The cache's checksum does not cover the kernels in this file."""
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-
-
 def rows(dtype, count=2):
     shape = count, 64 // np.dtype(dtype).itemsize
     if dtype == "f4":
@@ -82,3 +76,15 @@ def test_bits():
 def test_the_tests_check_a_vectors_index():
     with pytest.raises(IndexError):
         kernel(lambda given: v.least_lane(v.load(given, 2)))(rows("u1"))
+
+
+@kernel
+def product_and_quotient(given, out):
+    v.store(out, 0, v.load(given, 0) * v.load(given, 1))
+    v.store(out, 1, v.load(given, 0) / v.load(given, 1))
+
+
+def test_floats_multiply_and_divide():
+    a, b = given = rows("f4")
+    product_and_quotient(given, out := np.empty_like(given))
+    assert np.array_equal(out, [a * b, a / b])
