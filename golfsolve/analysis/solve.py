@@ -5,15 +5,17 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
-from golfsolve.analysis.points import find_scoring, most_points
-from golfsolve.analysis.removal import (
+from golfsolve.analysis.aims import (
     Asked,
     Challenge,
     RemovalSolution,
+    deduced,
     fewest_moves,
     find_challenge,
+    find_scoring,
+    most_points,
+    solve_partly_known,
 )
-from golfsolve.analysis.unknown import deduced, solve_partly_known
 from golfsolve.errors import InputError, option, whole_number
 from golfsolve.game.position import Move, Position, require_position
 from golfsolve.game.rules import Goal, Scoring, find_goal
