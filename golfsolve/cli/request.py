@@ -53,8 +53,7 @@ class Request:
         label = "Playing" if self.player else "Solving"
         found = with_spinner(label, lambda: list(map(work, positions)))
         if not self.as_json:
-            from golfsolve.views.aims import reworded
-            from golfsolve.views.solutions import Answer, show_answers
+            from golfsolve.views.answers import Answer, reworded, show_answers
 
             challenge = self._question(self.variants[0]).challenge
             answers = [Answer(p, own[0], own[1:]) for p, own in zip(positions, found, strict=True)]

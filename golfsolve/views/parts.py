@@ -5,8 +5,10 @@ from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING, TypeVar
 
 from golfsolve.errors import printable
-from golfsolve.game.position import Move, Position
 from golfsolve.game.rules import Goal
+from golfsolve.views.text import BOUND_NOTE, at_least, at_most, describe, percent
+
+__all__ = ["BOUND_NOTE", "at_least", "at_most", "describe", "percent"]
 
 if TYPE_CHECKING:  # rich is slow to import, and `odds` and `play` print without it
     from rich.table import Table
@@ -14,7 +16,6 @@ if TYPE_CHECKING:  # rich is slow to import, and `odds` and `play` print without
 
 T = TypeVar("T")
 
-BOUND_NOTE = "<= and >= mark bounds: the best line found, which is not proven best."
 VALUE_NAMES = {"win": "Chance to win", "score": "Expected score"}
 _STATUS_STYLES = {"won": "bold green", "lost": "bold red", "unknown": "bold yellow"}
 _SIDE_BY_SIDE = 3
@@ -50,24 +51,6 @@ def verdict(status: str) -> "Text":
     return Text(status, style=_STATUS_STYLES.get(status, "bold"))
 
 
-def at_most(figure: object, proven: bool) -> str:
-    return f"{figure}" if proven else f"<= {figure}"
-
-
-def at_least(figure: object, proven: bool) -> str:
-    return f"{figure}" if proven else f">= {figure}"
-
-
-def percent(share: float, decimals: int = 2) -> str:
-    """Write a share as a percentage, but never as 0% or 100% when it is only nearly so."""
-    step = 10**-decimals
-    if 0 < 100 * share < step:
-        return f"<{step:.{decimals}f}%"
-    if 0 < 100 - 100 * share < step:
-        return f">{100 - step:.{decimals}f}%"
-    return f"{share:.{decimals}%}"
-
-
 def sampled(share: float, decimals: int = 2) -> str:
     """Write a sampled chance as a percentage, but never 0% or 100%, which no sample can prove."""
     return percent(min(max(share, 1e-12), 1 - 1e-12), decimals)
@@ -96,9 +79,3 @@ def value(figure: float, goal: Goal, exact: bool, decimals: int = 3) -> str:
     if goal == "score":
         return f"about {shown:g}"
     return {0.0: "almost none", 1.0: "almost certain"}.get(shown, f"about {shown:.0%}")
-
-
-def describe(move: Move, position: Position) -> str:
-    if move.source == "stock":
-        return f"draw {move.card}" if move.card else "draw"
-    return f"{move.card} from {position.variant.layout.pile_word} {move.source}"

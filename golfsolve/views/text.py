@@ -1,4 +1,4 @@
-"""Lays out text for the terminal: headings, tables and wrapped lines.
+"""The text that views share: headings, tables, wrapped lines, and the wording of figures.
 
 Every view is a list of strings, coloured with `click.style`, which `terminal.show` prints. Pass
 users' text through `printable` first.
@@ -11,8 +11,10 @@ from itertools import zip_longest
 from click import style, unstyle
 
 from golfsolve.errors import printable
+from golfsolve.game.position import Move, Position
 
 SCREEN_WIDTH = 80  # fixed, so that an answer is the same text on every terminal
+BOUND_NOTE = "<= and >= mark bounds: the best line found, which is not proven best."
 _STATUS_COLOURS = {"won": "green", "lost": "red", "unknown": "yellow"}
 
 
@@ -69,3 +71,30 @@ def labelled(label: str, items: Iterable[str], separator: str = "") -> list[str]
             lines.append(" " * len(label))
         lines[-1] += f" {item}"
     return lines
+
+
+# Figures and moves
+
+
+def at_most(figure: object, proven: bool) -> str:
+    return f"{figure}" if proven else f"<= {figure}"
+
+
+def at_least(figure: object, proven: bool) -> str:
+    return f"{figure}" if proven else f">= {figure}"
+
+
+def percent(share: float, decimals: int = 2) -> str:
+    """Write a share as a percentage, but never as 0% or 100% when it is only nearly so."""
+    step = 10**-decimals
+    if 0 < 100 * share < step:
+        return f"<{step:.{decimals}f}%"
+    if 0 < 100 - 100 * share < step:
+        return f">{100 - step:.{decimals}f}%"
+    return f"{share:.{decimals}%}"
+
+
+def describe(move: Move, position: Position) -> str:
+    if move.source == "stock":
+        return f"draw {move.card}" if move.card else "draw"
+    return f"{move.card} from {position.variant.layout.pile_word} {move.source}"

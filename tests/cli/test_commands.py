@@ -13,7 +13,7 @@ from golfsolve.cli.group import COMMANDS, cli
 from golfsolve.cli.options import Number
 from golfsolve.notation.moves import read_moves
 from golfsolve.notation.writing import move_json
-from golfsolve.views.solutions import Answer, show_answers
+from golfsolve.views.answers import Answer, show_answers
 from positions import NAMES
 from running import DATA, answers, golfsolve, key, refusal, start
 
@@ -53,7 +53,7 @@ def test_a_whole_answer_fits_a_screen_and_a_loss_ends_with_what_is_left():
 def test_one_deal_is_printed_without_rich():
     golfsolve("seed", 0)  # compiling shows its progress with rich
     result = golfsolve("seed", 0, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert " golfsolve.views.solutions" in result.stderr
+    assert " golfsolve.views.answers" in result.stderr
     assert " rich\n" not in result.stderr
 
 

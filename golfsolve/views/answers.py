@@ -1,0 +1,274 @@
+"""Prints the answer of `seed` or `solve`: the cards, the verdict, the next moves and the line."""
+
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from golfsolve.analysis.points import PointsSolution
+from golfsolve.analysis.removal import Challenge, RemovalSolution
+from golfsolve.analysis.simulate import Game
+from golfsolve.errors import counted, listed, printable
+from golfsolve.game.cards import UNSEEN
+from golfsolve.game.position import Move, Position, Source
+from golfsolve.game.solution import Solution
+from golfsolve.game.variants import Variant
+from golfsolve.views import cards, text
+from golfsolve.views.terminal import show
+
+_WHOLE_DEAL = {
+    "won": "The whole deal can be won.",
+    "lost": "The whole deal cannot be won.",
+    "unknown": "Whether the whole deal can be won depends on the unknown cards.",
+}
+
+
+class Answer(NamedTuple):
+    """What was found for one position in one game."""
+
+    position: Position
+    best: Solution | Game
+    next_moves: Sequence[Solution | Game]  # the best line that starts with each legal move
+    verdict: str | None = None  # replaces the words after the game's title
+    line_title: str | None = None  # replaces the heading of the line
+    remarks: Sequence[str] = ()  # printed after the line
+
+
+def show_answers(title: str, answers: Sequence[Answer], player: str | None) -> None:
+    """Print answers under a heading. Games that lay out the same cards share one drawing."""
+    for _, group in groupby(answers, key=_laid_out):
+        alike = list(group)
+        drawing = cards.drawing(alike[0].position)
+        show(text.heading(title), "", *drawing, "", *_findings(alike, player), "")
+
+
+def _laid_out(answer: Answer) -> tuple[object, ...]:
+    """Return a key that is equal for answers whose drawings are the same."""
+    position = answer.position
+    return position.variant.layout, position.columns, position.waste, position.stock
+
+
+def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
+    """Yield the lines that follow the drawing."""
+    for_points = isinstance(alike[0].best, PointsSolution)
+    usual = [each for each in alike if each.verdict is None]
+    yield from map(_verdict, alike)
+    if player:
+        yield f"Played by the {player} player, who sees only what the table shows."
+    if for_points and any(_stops_short(each.best) for each in usual):
+        yield "The deal can be won, but for fewer points. --goal win shows that line."
+    if any(each.next_moves for each in alike):
+        kept = "most points" if for_points else "best score"
+        yield from [
+            "",
+            text.heading(f"The {kept} after each possible next move"),
+            *_next_moves(alike),
+        ]
+
+    usual_title = "The line with the most points" if for_points else "The best line"
+    for answer in alike:
+        position, best = answer.position, answer.best
+        title = answer.line_title or ("The player's moves" if player else usual_title)
+        if len(alike) > 1:
+            title = f"{position.variant.title}: {title[0].lower()}{title[1:]}"
+        yield from ["", text.heading(title), *_run_table(position, best.moves)]
+        if answer.verdict is None:
+            yield from _cards_left(position, best.moves)
+        if answer.remarks:
+            yield from ["", *map(printable, answer.remarks)]
+    if not all(_is_proven(found) for each in usual for found in (each.best, *each.next_moves)):
+        yield from [
+            "",
+            text.BOUND_NOTE,
+            "To search further, try --goal score or a larger --budget.",
+        ]
+
+
+def _is_proven(found: Solution | Game) -> bool:
+    return isinstance(found, Game) or found.optimal
+
+
+def _stops_short(found: Solution | Game) -> bool:
+    """Say whether the line leaves cards behind in a deal that may still be winnable.
+
+    That happens to a simulated player, and to a line that gives up a win for more points.
+    """
+    return found.score > 0 and (isinstance(found, Game) or found.status == "won")
+
+
+def _status(found: Solution | Game) -> str:
+    status: str = "won" if isinstance(found, Game) else found.status
+    return text.verdict("not won" if _stops_short(found) else status)
+
+
+def _verdict(answer: Answer) -> str:
+    title, best = answer.position.variant.title, answer.best
+    if answer.verdict is not None:
+        return f"{title}: {printable(answer.verdict)}"
+    removed = text.at_least(counted(best.removed, "card"), _is_proven(best) or best.score <= 0)
+    figures = f"{removed} removed, score {text.at_most(best.score, _is_proven(best))}"
+    if isinstance(best, PointsSolution):
+        figures += f", {counted(best.points, 'point')}"
+    return f"{title}: {_status(best)}, {figures}"
+
+
+def _next_moves(alike: Sequence[Answer]) -> list[str]:
+    """Lay out a table with a row for each next move and a column for each game."""
+    by_move = [{found.moves[0]: found for found in each.next_moves} for each in alike]
+    headings = ["Move", *(each.position.variant.title for each in alike)]
+    rows = []
+    for move in dict.fromkeys(move for own in by_move for move in own):
+        # "draw 3" would look like three cards.
+        is_bare = move.source == "stock" and len(move.card or "") == 1
+        name = f"draw the {move.card}" if is_bare else text.describe(move, alike[0].position)
+        rows.append([name, *(_outlook(own.get(move)) for own in by_move)])
+    return text.table(headings, rows)
+
+
+def _outlook(found: Solution | Game | None) -> str:
+    """Return the table cell for a next move: the score or points it leads to, and the verdict."""
+    if found is None:
+        return text.dim("not legal")
+    if isinstance(found, PointsSolution):
+        return f"{found.points:>6,} {_status(found)}"
+    return f"{text.at_most(found.score, _is_proven(found)):>3} {_status(found)}"
+
+
+# The line of moves
+
+
+def _run_table(position: Position, moves: Sequence[Move]) -> list[str]:
+    """Lay out moves with a row for each run. `check` reads this back, and finds it by its headings.
+
+    Moves  Draw           Then play (column)
+       1.                 KC (5)
+     2-3.  draw TS        JC (3)
+     4-7.  draw x2 to 6C  7C (6)  8S (4)
+    """
+    if not moves:
+        return ["Moves: none"]
+    layout, has_draws = position.variant.layout, any(move.source == "stock" for move in moves)
+    play_width = len(f"KC ({layout.piles})  ")
+    number_width = max(len("Moves"), 2 * len(str(len(moves))) + 2)
+
+    headings = ["Draw", "Then play"] if has_draws else ["Play"]
+    headings[-1] += f" ({layout.pile_word})"
+    rows = []
+    draws_width = max(text.width(_draws(draws)) for draws, _ in _rows(moves, len(moves)))
+    room = text.SCREEN_WIDTH - number_width - draws_width - len("  ") * has_draws
+    number = 1
+    for draws, plays in _rows(moves, room // play_width):
+        last = number + len(draws) + len(plays) - 1
+        numbers = f"{number}." if last == number else f"{number}-{last}."
+        run = "".join(text.padded(_play(move), play_width) for move in plays)
+        row = [text.dim(numbers), _draws(draws), run.rstrip()]
+        rows.append(row if has_draws else row[::2])
+        number = last + 1
+    return text.table(["Moves".rjust(number_width), *headings], rows, right=[0])
+
+
+def _rows(moves: Sequence[Move], most_plays: int) -> Iterator[tuple[list[Move], list[Move]]]:
+    """Yield each run with the draws that come before it. A long run takes several rows."""
+    draws: list[Move] = []
+    for is_draw, group in groupby(moves, lambda move: move.source == "stock"):
+        if is_draw:
+            draws = list(group)
+            continue
+        plays = list(group)
+        for start in range(0, len(plays), most_plays):
+            yield draws, plays[start : start + most_plays]
+            draws = []
+    if draws:
+        yield draws, []
+
+
+def _play(move: Move) -> str:
+    return f"{cards.coloured(move.card or UNSEEN)} ({move.source})"
+
+
+def _draws(draws: Sequence[Move]) -> str:
+    """Write consecutive draws as one, with the card that the last of them turns up."""
+    if not draws:
+        return ""
+    card = draws[-1].card or UNSEEN
+    # "draw 3" would look like three cards.
+    name = ("the " if len(card) == 1 else "") + cards.coloured(card)
+    return f"draw {name}" if len(draws) == 1 else f"draw x{len(draws)} to {name}"
+
+
+def _cards_left(position: Position, moves: Sequence[Move]) -> list[str]:
+    """List the cards that are still in the tableau after the moves, and where they lie."""
+    played, piles = [move.source for move in moves], []
+    for number, column in enumerate(position.columns, 1):
+        if left := column[: len(column) - played.count(number)]:
+            where = f"{position.variant.layout.pile_word} {number}"
+            piles.append(f"{' '.join(map(cards.coloured, left))} in {where}")
+    return text.labelled("Left:", piles, ",") if piles else []
+
+
+# Lines that aim to turn up a card, or to remove cards of one rank
+
+
+def _where(sources: Sequence[Source], variant: Variant) -> str:
+    """Name where cards turn up: `place 14`, `places 14 and 15`, `the stock`."""
+    if list(sources) == ["stock"]:
+        return "the stock"
+    return f"{variant.layout.pile_word}{'s' if sources[1:] else ''} {listed(sources)}"
+
+
+def reworded(answer: Answer, challenge: Challenge | None) -> Answer:
+    """Return the answer, with its own verdict, title and remarks if the usual ones mislead."""
+    best = answer.best
+    if not isinstance(best, Solution):
+        return answer
+    if challenge and isinstance(best, RemovalSolution):
+        is_met = best.removed_of_rank == challenge.most_possible(answer.position)
+        if is_met or not best.reveals:
+            return _for_challenge(answer, best, challenge)
+    if not answer.position.unknown_count:
+        return answer
+    if best.reveals:
+        return _for_reveal(answer, best, challenge)
+    if best.status == "lost":
+        remark = "No line can turn up an unknown card (??), so those cannot change the result."
+        return answer._replace(remarks=[remark])
+    if best.status == "unknown":
+        verdict = "unknown: the budget ran out before any line turned up a ??"
+        return answer._replace(next_moves=(), verdict=verdict, remarks=["Try a larger --budget."])
+    remarks = ["The known cards are enough to win."]
+    if any(move.card == UNSEEN for move in best.moves):
+        remarks.append("A stock card that is not known yet (??) might allow a better score.")
+    verdict = f"won, {counted(best.removed, 'card')} removed, score {best.score}"
+    return answer._replace(next_moves=(), verdict=verdict, remarks=remarks)
+
+
+def _for_reveal(answer: Answer, best: Solution, challenge: Challenge | None) -> Answer:
+    """Return the answer, reworded for a line that turns up an unknown card."""
+    variant, cards = answer.position.variant, "cards" if best.reveals[1:] else "card"
+    aim = f"remove {challenge.counted(challenge.cards)}" if challenge else "win"
+    unknown = f"the unknown {cards} in {_where(best.reveals, variant)}"
+    how = "Play this line, which turns up" if best.moves else "You can already see"
+    write = "Then write" if best.moves else "Write"
+    remarks = [f"{how} {unknown}.", f"{write} the {cards} over the ??, and ask again."]
+    if best.moves and not variant.is_small:
+        remarks.append("This game is large, so the search had a budget: a shorter line may exist.")
+    return answer._replace(
+        next_moves=(),
+        verdict=f"unknown: the cards known so far are not enough to {aim}",
+        line_title=f"The way to an unknown card, in {counted(len(best.moves), 'move')}",
+        remarks=remarks,
+    )
+
+
+def _for_challenge(answer: Answer, best: RemovalSolution, challenge: Challenge) -> Answer:
+    """Return the answer, reworded for a line that removes cards of one rank (--remove)."""
+    removed, moves = challenge.counted(best.removed_of_rank), counted(len(best.moves), "move")
+    verdict = f"{removed} removed in {moves}"
+    if best.removed_of_rank < challenge.cards:
+        most = f"only {removed} can be removed, in {moves}"
+        verdict = most if best.removed_of_rank else f"{removed} can be removed"
+    remarks = [_WHOLE_DEAL[best.status]]
+    if not best.optimal:
+        remarks.append("A card that is not known yet (??) might allow a shorter line.")
+    return answer._replace(
+        next_moves=(), verdict=verdict, line_title="The shortest line", remarks=remarks
+    )
