@@ -9,12 +9,15 @@ from golfsolve.analysis.removal import Challenge, RemovalSolution
 from golfsolve.analysis.simulate import Game
 from golfsolve.errors import counted, listed, printable
 from golfsolve.game.cards import UNSEEN
-from golfsolve.game.position import Move, Position, Source
+from golfsolve.game.position import Move, Position, Source, cards_removed
+from golfsolve.game.rules import RULES
 from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
 from golfsolve.views import cards, text
 from golfsolve.views.terminal import show
 
+_RULES = RULES | {"C": "Kings and Aces connect"}  # short enough to share a line
+_MOST_LISTED = 6  # of the cards left: more are only counted
 _WHOLE_DEAL = {
     "won": "The whole deal can be won.",
     "lost": "The whole deal cannot be won.",
@@ -52,6 +55,8 @@ def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
     for_points = isinstance(alike[0].best, PointsSolution)
     usual = [each for each in alike if each.verdict is None]
     yield from map(_verdict, alike)
+    if usual:
+        yield from map(text.dim, _key([each.position.variant for each in usual]))
     if player:
         yield f"Played by the {player} player, who sees only what the table shows."
     if for_points and any(_stops_short(each.best) for each in usual):
@@ -81,6 +86,15 @@ def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
             text.BOUND_NOTE,
             "To search further, try --goal score or a larger --budget.",
         ]
+
+
+def _key(games: Sequence[Variant]) -> list[str]:
+    """Say what the games' rules and scores mean. For one game that takes one line."""
+    rules = sorted({game.rule for game in games})
+    if_won = ", or minus the stock if won" if any(game.stock_size for game in games) else ""
+    sentences = [f"Rule {rule}: {_RULES[rule]}." for rule in rules]
+    sentences.append(f"Score: cards left{if_won}.")
+    return [" ".join(sentences[first : first + 2]) for first in range(0, len(sentences), 2)]
 
 
 def _is_proven(found: Solution | Game) -> bool:
@@ -196,7 +210,9 @@ def _draws(draws: Sequence[Move]) -> str:
 
 
 def _cards_left(position: Position, moves: Sequence[Move]) -> list[str]:
-    """List the cards that are still in the tableau after the moves, and where they lie."""
+    """List the cards that are still in the tableau after the moves, or count them if many are."""
+    if (count := position.cards_left - cards_removed(moves)) > _MOST_LISTED:
+        return [f"Left: {count} cards"]
     played, piles = [move.source for move in moves], []
     for number, column in enumerate(position.columns, 1):
         if left := column[: len(column) - played.count(number)]:

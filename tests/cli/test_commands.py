@@ -39,7 +39,19 @@ def test_seed_as_text():
     assert "AH  KH  AD  9H  JH  7H  9C" in text
     assert "Golf-A: lost, 1 card removed, score 34" in text
     assert "Golf-C: won, 35 cards removed, score -2" in text
-    assert "1-13.  draw x12 to 6C  7H (6)\nLeft: 8D 9S 2H QH AH in column 1, " in text
+    assert "1-13.  draw x12 to 6C  7H (6)\nLeft: 34 cards\n" in text
+    assert all(text.count(f"Rule {rule}: ") == 1 for rule in "ABC")
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("A", "Rule A: nothing plays on a King. Score: cards left, or minus the stock if won."),
+        ("black-hole", "Rule C: Kings and Aces connect. Score: cards left."),
+    ],
+)
+def test_one_line_explains_the_rule_and_the_score(name, line):
+    assert line in golfsolve("seed", 1000, "-v", name).stdout.splitlines()
 
 
 def test_a_whole_answer_fits_a_screen_and_a_loss_ends_with_what_is_left():
