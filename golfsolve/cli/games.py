@@ -1,12 +1,11 @@
 """The `games` command, which lists the named games or describes any one."""
 
-from typing import Any
-
 import click
 
 from golfsolve.cli import options
-from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.game.variants import VARIANTS
 from golfsolve.notation.games import find_variants
+from golfsolve.views.games import game_json, show_games
 from golfsolve.views.terminal import write_json
 
 
@@ -25,31 +24,17 @@ from golfsolve.views.terminal import write_json
 def games(names: tuple[str, ...], more: tuple[str, ...], as_json: bool) -> None:
     """List the games, or describe and draw one.
 
-    GAME is a name from the list, which may have changes after a +, or a .toml game file.
+    GAME is a name from the list, which may have changes after a +, or a .toml game file. More
+    than four games, as from a range, are listed and not drawn.
 
     \b
     golfsolve games tripeaks+jokers=2
+    golfsolve games B+5..9x5
     golfsolve games my-level.toml
     """
     chosen = find_variants(names + more)
     if as_json:
         for game in chosen or VARIANTS:
-            write_json(_as_json(game))
-        return
-    from golfsolve.views.games import show_game, show_games
-
-    for game in chosen:
-        show_game(game)
-    if not chosen:
-        show_games(VARIANTS)
-
-
-def _as_json(game: Variant) -> dict[str, Any]:
-    layout = game.layout
-    shape: dict[str, Any] = {"columns": layout.piles, "height": layout.height}
-    if not layout.is_columns:
-        covers = [[cover + 1 for cover in own] for own in layout.covered_by]
-        shape = {"rows": layout.row_widths, "covers": covers}
-    names = ("title", "aliases", "rule", "decks", "jokers", "must_play", "face_down")
-    fields = {"variant": game.name} | {name: getattr(game, name) for name in names}
-    return fields | {"tableau": game.tableau_size, "stock": game.stock_size, **shape}
+            write_json(game_json(game))
+    else:
+        show_games(chosen)

@@ -99,6 +99,11 @@ class _Commands(click.Group):
         with _endings():
             return super().make_context(*arguments, **settings)
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        if args[:1] == ["help"]:  # `help play` means `play --help`
+            args = [*[word for word in args if word != "help"][:1], "--help"]
+        return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> None:
         with _endings(), showing_notices():
             super().invoke(ctx)
@@ -122,9 +127,10 @@ def cli(context: click.Context) -> None:
     """Solve Golf solitaire and its relatives exactly.
 
     \b
-    golfsolve seed 98270 --variant A
-    golfsolve batch --count 10k -o deals.csv
-    golfsolve play -v tripeaks --seed 1004
+    golfsolve seed 1000                       solve one deal of Golf
+    golfsolve batch --count 10k -o deals.csv  see how many deals can be won
+    golfsolve play                            play, or be coached
+    golfsolve help play                       read about one command
     """
     if not context.invoked_subcommand:
         click.echo(context.get_help())

@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from golfsolve.analysis.simulate import Game, simulate
+from golfsolve.analysis.simulate import simulate
 from golfsolve.analysis.solve import Question, analyse, settle_question
 from golfsolve.cli import options
 from golfsolve.game.position import Position
-from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
-from golfsolve.notation.writing import board_json, move_json
+from golfsolve.views.answers import Answer, answer_json, show_answers
 from golfsolve.views.terminal import with_spinner, write_json
 
 
@@ -45,31 +44,19 @@ class Request:
         legal next move is solved too.
         """
 
-        def work(position: Position) -> list[Solution] | list[Game]:
+        def work(position: Position) -> Answer:
             if self.player:
-                return [simulate(position, self.player, self.goal)]
-            return analyse(position, self._question(position.variant), every_move)
+                return Answer(position, simulate(position, self.player, self.goal), ())
+            best, *next_moves = analyse(position, self._question(position.variant), every_move)
+            return Answer(position, best, next_moves)
 
         label = "Playing" if self.player else "Solving"
-        found = with_spinner(label, lambda: list(map(work, positions)))
+        answers = with_spinner(label, lambda: list(map(work, positions)))
         if not self.as_json:
-            from golfsolve.views.answers import Answer, reworded, show_answers
-
-            challenge = self._question(self.variants[0]).challenge
-            answers = [Answer(p, own[0], own[1:]) for p, own in zip(positions, found, strict=True)]
-            show_answers(heading, [reworded(each, challenge) for each in answers], self.player)
+            show_answers(heading, answers, self.player, self._question(self.variants[0]).challenge)
             return
-        for position, (best, *others) in zip(positions, found, strict=True):
-            fields = {"variant": position.variant.name, **origin}
-            if self.player:
-                fields |= {"player": self.player, "goal": self.goal or "win"}
-            fields |= _figures(best)
-            fields |= {"position": board_json(position), "moves": list(map(move_json, best.moves))}
-            if every_move and not self.player:
-                fields["next_moves"] = [move_json(way.moves[0]) | _figures(way) for way in others]
-            write_json(fields)
-
-
-def _figures(found: Solution | Game) -> dict[str, Any]:
-    """Return a result's JSON fields, all but its moves."""
-    return {name: value for name, value in vars(found).items() if name != "moves"}
+        if self.player:
+            origin = origin | {"player": self.player, "goal": self.goal or "win"}
+        for answer in answers:
+            fields = answer_json(answer, every_move and not self.player)
+            write_json({"variant": answer.position.variant.name, **origin, **fields})

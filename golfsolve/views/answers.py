@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from golfsolve.analysis.points import PointsSolution
 from golfsolve.analysis.removal import Challenge, RemovalSolution
@@ -13,6 +13,8 @@ from golfsolve.game.position import Move, Position, Source, cards_removed
 from golfsolve.game.rules import RULES
 from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
+from golfsolve.notation.games import short_names
+from golfsolve.notation.writing import board_json, move_json
 from golfsolve.views import cards, text
 from golfsolve.views.terminal import show
 
@@ -36,12 +38,32 @@ class Answer(NamedTuple):
     remarks: Sequence[str] = ()  # printed after the line
 
 
-def show_answers(title: str, answers: Sequence[Answer], player: str | None) -> None:
-    """Print answers under a heading. Games that lay out the same cards share one drawing."""
+def answer_json(answer: Answer, every_move: bool) -> dict[str, Any]:
+    """Return an answer's JSON fields. `next_moves` is among them only with `every_move`."""
+
+    def figures(found: Solution | Game) -> dict[str, Any]:
+        return {name: value for name, value in vars(found).items() if name != "moves"}
+
+    fields = figures(answer.best) | {"position": board_json(answer.position)}
+    fields["moves"] = list(map(move_json, answer.best.moves))
+    if every_move:
+        fields["next_moves"] = [move_json(way.moves[0]) | figures(way) for way in answer.next_moves]
+    return fields
+
+
+def show_answers(
+    title: str, answers: Sequence[Answer], player: str | None, challenge: Challenge | None = None
+) -> None:
+    """Print one deal's answer in each game. Games that lay out the same cards share one drawing."""
+    answers = [_reworded(answer, challenge) for answer in answers]
+    names = short_names(answer.position.variant for answer in answers)
     for _, group in groupby(answers, key=_laid_out):
         alike = list(group)
         drawing = cards.drawing(alike[0].position)
-        show(text.heading(title), "", *drawing, "", *_findings(alike, player), "")
+        show(text.heading(title), "", *drawing, "", *_findings(alike, names, player), "")
+    if len(answers) > text.FEW_GAMES:  # the first verdicts have scrolled away
+        rows = [[names[answer.position.variant], _verdict(answer)] for answer in answers]
+        show(*text.table(["Game", "Answer"], rows))
 
 
 def _laid_out(answer: Answer) -> tuple[object, ...]:
@@ -50,11 +72,14 @@ def _laid_out(answer: Answer) -> tuple[object, ...]:
     return position.variant.layout, position.columns, position.waste, position.stock
 
 
-def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
+def _findings(
+    alike: Sequence[Answer], names: dict[Variant, str], player: str | None
+) -> Iterator[str]:
     """Yield the lines that follow the drawing."""
     for_points = isinstance(alike[0].best, PointsSolution)
     usual = [each for each in alike if each.verdict is None]
-    yield from map(_verdict, alike)
+    titles = [names[each.position.variant] for each in alike]
+    yield from (f"{title}: {_verdict(each)}" for title, each in zip(titles, alike, strict=True))
     if usual:
         yield from map(text.dim, _key([each.position.variant for each in usual]))
     if player:
@@ -66,7 +91,7 @@ def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
         yield from [
             "",
             text.heading(f"The {kept} after each possible next move"),
-            *_next_moves(alike),
+            *_next_moves(alike, titles),
         ]
 
     usual_title = "The line with the most points" if for_points else "The best line"
@@ -74,7 +99,7 @@ def _findings(alike: Sequence[Answer], player: str | None) -> Iterator[str]:
         position, best = answer.position, answer.best
         title = answer.line_title or ("The player's moves" if player else usual_title)
         if len(alike) > 1:
-            title = f"{position.variant.title}: {title[0].lower()}{title[1:]}"
+            title = f"{names[position.variant]}: {title[0].lower()}{title[1:]}"
         yield from ["", text.heading(title), *_run_table(position, best.moves)]
         if answer.verdict is None:
             yield from _cards_left(position, best.moves)
@@ -115,27 +140,26 @@ def _status(found: Solution | Game) -> str:
 
 
 def _verdict(answer: Answer) -> str:
-    title, best = answer.position.variant.title, answer.best
     if answer.verdict is not None:
-        return f"{title}: {printable(answer.verdict)}"
+        return printable(answer.verdict)
+    best = answer.best
     removed = text.at_least(counted(best.removed, "card"), _is_proven(best) or best.score <= 0)
     figures = f"{removed} removed, score {text.at_most(best.score, _is_proven(best))}"
     if isinstance(best, PointsSolution):
         figures += f", {counted(best.points, 'point')}"
-    return f"{title}: {_status(best)}, {figures}"
+    return f"{_status(best)}, {figures}"
 
 
-def _next_moves(alike: Sequence[Answer]) -> list[str]:
+def _next_moves(alike: Sequence[Answer], titles: Sequence[str]) -> list[str]:
     """Lay out a table with a row for each next move and a column for each game."""
     by_move = [{found.moves[0]: found for found in each.next_moves} for each in alike]
-    headings = ["Move", *(each.position.variant.title for each in alike)]
     rows = []
     for move in dict.fromkeys(move for own in by_move for move in own):
         # "draw 3" would look like three cards.
         is_bare = move.source == "stock" and len(move.card or "") == 1
         name = f"draw the {move.card}" if is_bare else text.describe(move, alike[0].position)
         rows.append([name, *(_outlook(own.get(move)) for own in by_move)])
-    return text.table(headings, rows)
+    return text.table(["Move", *titles], rows)
 
 
 def _outlook(found: Solution | Game | None) -> str:
@@ -231,7 +255,7 @@ def _where(sources: Sequence[Source], variant: Variant) -> str:
     return f"{variant.layout.pile_word}{'s' if sources[1:] else ''} {listed(sources)}"
 
 
-def reworded(answer: Answer, challenge: Challenge | None) -> Answer:
+def _reworded(answer: Answer, challenge: Challenge | None) -> Answer:
     """Return the answer, with its own verdict, title and remarks if the usual ones mislead."""
     best = answer.best
     if not isinstance(best, Solution):

@@ -1,16 +1,24 @@
 """Prints the table of named games, or the description of one game."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from golfsolve.errors import counted
 from golfsolve.game.cards import UNSEEN
 from golfsolve.game.position import Position
 from golfsolve.game.rules import RULES
-from golfsolve.game.variants import Variant
+from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.notation.games import short_names
 from golfsolve.views import cards
 from golfsolve.views.terminal import show
-from golfsolve.views.text import heading, labelled, table
+from golfsolve.views.text import FEW_GAMES, heading, labelled, table
 
+_HOW_TO_CHANGE = """\
+To change a game, add changes to its name, as in -v B+6x6+must-play. They are
+6x5, rule=C, decks=2, jokers=2, stock=15, must-play, face-down and face-up.
+A range, as in stock=8..16, makes a game for each number.
+For a layout of your own, write a .toml game file.
+To see one game in full, name it: golfsolve games tripeaks"""
 _FIRST_WASTE = {
     "dealt": "starts with one dealt card",
     "AS": "starts with the Ace of Spades",
@@ -31,21 +39,25 @@ def _deck(game: Variant) -> str:
 
 
 def show_games(games: Sequence[Variant]) -> None:
+    """Describe a few games in full, or list many. Given none, list the named games."""
+    if not games:
+        rules = (f"Rule {rule}: {meaning}." for rule, meaning in RULES.items())
+        show(*_list({game: game.name for game in VARIANTS}), "", *rules, "", _HOW_TO_CHANGE)
+    elif len(games) > FEW_GAMES:
+        show(*_list(short_names(games)))
+    else:
+        show(*(line for game in games for line in _description(game)))
+
+
+def _list(names: dict[Variant, str]) -> list[str]:
     rows = []
-    for game in games:
+    for game, name in names.items():
         tableau = _shape(game) + (", face down" if game.face_down else "")
-        rows.append([game.name, game.rule, _deck(game), tableau, str(game.stock_size or "none")])
-    show(*table(["Name", "Rule", "Cards", "Tableau", "Stock"], rows, right=[4]), "")
-    show(*(f"Rule {rule}: {meaning}." for rule, meaning in RULES.items()), "")
-    show(
-        "To change a game, add changes to its name, as in -v B+6x6+must-play. They are",
-        "6x5, rule=C, decks=2, jokers=2, stock=15, must-play, face-down and face-up.",
-        "For a layout of your own, write a .toml game file.",
-        "To see one game in full, name it: golfsolve games tripeaks",
-    )
+        rows.append([name, game.rule, _deck(game), tableau, str(game.stock_size or "none")])
+    return table(["Name", "Rule", "Cards", "Tableau", "Stock"], rows, right=[4])
 
 
-def show_game(game: Variant) -> None:
+def _description(game: Variant) -> list[str]:
     """Draw a game's layout with its places numbered, and list its rules."""
     layout = game.layout
     cells = ["[]" if cell in game.face_up else UNSEEN for cell in range(layout.size)]
@@ -68,4 +80,16 @@ def show_game(game: Variant) -> None:
         ]
         lines += labelled("Covers  ", covers or ["none"], ";")
     blank = Position(game, tuple(map(tuple, layout.in_piles(cells))), None, ())
-    show(heading(game.title), "", *cards.tableau(blank), "", *lines, "")
+    return [heading(game.title), "", *cards.tableau(blank), "", *lines, ""]
+
+
+def game_json(game: Variant) -> dict[str, Any]:
+    """Return the JSON fields that describe a game."""
+    layout = game.layout
+    shape: dict[str, Any] = {"columns": layout.piles, "height": layout.height}
+    if not layout.is_columns:
+        covers = [[cover + 1 for cover in own] for own in layout.covered_by]
+        shape = {"rows": layout.row_widths, "covers": covers}
+    names = ("title", "aliases", "rule", "decks", "jokers", "must_play", "face_down")
+    fields = {"variant": game.name} | {name: getattr(game, name) for name in names}
+    return fields | {"tableau": game.tableau_size, "stock": game.stock_size, **shape}

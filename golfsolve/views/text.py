@@ -14,6 +14,7 @@ from golfsolve.errors import printable
 from golfsolve.game.position import Move, Position
 
 SCREEN_WIDTH = 80  # fixed, so that an answer is the same text on every terminal
+FEW_GAMES = 4  # more games than this get a table with a row for each
 BOUND_NOTE = "<= and >= mark bounds: the best line found, which is not proven best."
 _STATUS_COLOURS = {"won": "green", "lost": "red", "unknown": "yellow"}
 

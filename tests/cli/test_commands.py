@@ -27,6 +27,8 @@ def test_version_and_help():
     assert re.findall(r"^  ([a-z]+)  ", golfsolve("--help").stdout, re.MULTILINE) == commands
     for command in commands:
         assert "--json" in golfsolve(command, "--help").stdout
+        assert golfsolve("help", command).stdout == golfsolve(command, "--help").stdout
+    assert golfsolve("help").stdout == golfsolve("help", "help").stdout == golfsolve("-h").stdout
 
 
 @pytest.mark.parametrize("typed", ["10000", "10_000", "10,000", "10k", "10K", "0.01M"])
@@ -202,6 +204,8 @@ def test_users_text_is_never_markup_or_an_escape(tmp_path):
         ("seed 1 --remove K=2 --goal score", "--goal does not go with --remove"),
         ("seed 1 --player greedy --budget 5", "--budget is for the solver"),
         ("deal 1 --json --order rows,waste,stock", "--order is for decks as text"),
+        ("help putt", "No such command"),
+        ("deal 1 -v B+stock=8..9", "exactly one"),
         ("putt", "No such command"),
     ],
 )

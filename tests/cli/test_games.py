@@ -114,3 +114,13 @@ def test_a_line_of_bare_ranks_cannot_be_taken_for_counts(options):
     for answer in answers("solve", board, *options):
         game, notices = read_moves(text, Position.parse(text, answer["variant"]))
         assert (list(map(move_json, game.history.moves)), notices) == (answer["moves"], [])
+
+
+def test_a_range_is_a_game_for_each_number_and_many_games_get_a_table():
+    games = ("-v", f"{TWIN}+stock=8..12")
+    found, text = answers("seed", 1000, *games), golfsolve("seed", 1000, *games).stdout
+    assert [len(each["position"]["stock"]) for each in found] == [8, 9, 10, 11, 12]
+    rows = re.findall(r"^twin-peaks\+stock=([0-9]+)  .* score (.*)", text, re.MULTILINE)
+    assert rows == [(str(stock), str(each["score"])) for stock, each in enumerate(found, 8)]
+    _, *listed = golfsolve("games", *games).stdout.splitlines()
+    assert [line.split()[0] for line in listed] == [f"twin-peaks+stock={n}" for n in range(8, 13)]
