@@ -1,10 +1,12 @@
 """Reviews a game by what its player could see at each move, and separates mistakes from luck."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from golfsolve.analysis.odds import ROUNDING, Odds, odds_along
 from golfsolve.errors import InputError
+from golfsolve.game.cards import Card
 from golfsolve.game.history import History
 from golfsolve.game.position import Move, Position, Source, require_position
 from golfsolve.game.rules import Goal, find_goal
@@ -41,14 +43,39 @@ def review(
     *,
     estimate: bool = False,
 ) -> Review:
-    """Judge a game as its player saw it. If the stock is hidden, each draw must name its card."""
+    """Judge a game as its player saw it.
+
+    If the position is a view, the moves must tell its unseen cards. A draw names its card. A
+    face-down card is named by the `shows` of the move that turns it up, or by the move that plays
+    it. The moves of `simulate` have all of these.
+    """
     require_position(position)
-    game = History(position)
-    for move in moves:
+    game, rest = History(position), deque(moves)
+    while rest:
+        move = rest.popleft()
         game = game.after(move)
-        if game.now.needs:
-            raise InputError(f"move {len(game.moves)} turns up a card that is not named")
+        shows = move.shows if isinstance(move, Move) else ()
+        needs = game.now.needs
+        for pile, card in zip(needs, _named(needs, shows, rest), strict=True):
+            if not card:
+                how = "Move('stock', '7H')" if pile == "stock" else "Move(3, '6C', shows=('7H',))"
+                cause = f"move {len(game.moves)} turns up a card that is not named"
+                raise InputError(f"{cause}: name it, as in {how}")
+            game = game.naming(card)
     return fair_review(game, find_goal(goal), estimate)
+
+
+def _named(
+    needs: list[Source], shows: Sequence[Card], later: Iterable[Move | Source]
+) -> Sequence[Card | None]:
+    """Return the cards that have turned up in these piles, with None for any that no move names."""
+    if len(shows) == len(needs):
+        return shows
+    played: dict[Source, Card | None] = {}
+    for move in later:
+        made = move if isinstance(move, Move) else Move(move, None)
+        played.setdefault(made.source, made.card)
+    return [None if pile == "stock" else played.get(pile) for pile in needs]
 
 
 def views_of(game: History) -> list[Position]:

@@ -92,7 +92,7 @@ def _typed_moves(game: History) -> list[str]:
     words = []
     for before, step in zip(game.positions, game.steps, strict=False):
         source, card = step.move.source, step.move.card
-        words += ["d" if source == "stock" else f"col {source}", *step.shows]
+        words += ["d" if source == "stock" else f"col {source}", *step.named]
         if source == "stock" and card and before.begin(source).needs:
             words.append(card)
     return [" ".join(words)] if words else []

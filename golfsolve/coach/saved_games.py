@@ -29,7 +29,7 @@ class SavedGame(NamedTuple):
 def saved_text(attempt: Attempt, origin: Origin) -> str:
     """Return the contents of a saved game's file."""
     game, seen = attempt.history, attempt.as_seen.start
-    moves = [move_json(s.move) | ({"shows": s.shows} if s.shows else {}) for s in game.steps]
+    moves = [move_json(s.move) | ({"shows": s.named} if s.named else {}) for s in game.steps]
     fields = {_MARK: _FORMAT, "variant": game.start.variant.name, **origin._asdict()}
     fields |= {"position": board_json(game.start), "moves": moves}
     if attempt.number > 1 or (seen.unknown_count and not seen.stock_hidden):

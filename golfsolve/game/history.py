@@ -40,13 +40,22 @@ def with_cards(start: Position, changes: Mapping[Location, Card]) -> Position:
     return replace(start, columns=columns, waste=cards.get(Location("waste")), stock=stock)
 
 
+def _turned_up(before: Position, after: Position) -> tuple[Card, ...]:
+    """Return the known cards that a move has exposed, if they lay face down."""
+    if not before.variant.face_down:
+        return ()
+    showing = {(pile, len(before.columns[pile - 1])) for pile, _ in before.exposed()}
+    new = (c for pile, c in after.exposed() if (pile, len(after.columns[pile - 1])) not in showing)
+    return tuple(card for card in new if card != UNSEEN)
+
+
 @dataclass(frozen=True)
 class Step:
     """One move of a game."""
 
     move: Move
     position: Position  # after the move
-    shows: tuple[Card, ...] = ()  # the tableau cards that it turned up, if they had to be named
+    named: tuple[Card, ...] = ()  # the `??` of the tableau that it turned up, as they were named
 
 
 @dataclass(frozen=True)
@@ -93,7 +102,8 @@ class History:
         position = self.now.begin(move)
         source, named = (move.source, move.card) if isinstance(move, Move) else (move, None)
         card = None if position.waste == UNSEEN else position.waste
-        game = History(self.start, (*self.steps, Step(Move(source, card), position)))
+        made = Move(source, card, shows=_turned_up(self.now, position))
+        game = History(self.start, (*self.steps, Step(made, position)))
         return game.naming(named) if named and named != UNSEEN and not card else game
 
     def naming(self, card: Card) -> History:
@@ -105,7 +115,8 @@ class History:
         if (source := self.now.needs[0]) == "stock":
             last = replace(last, move=Move(source, position.waste))
         else:
-            last = replace(last, shows=(*last.shows, position.columns[source - 1][-1]))
+            move = replace(last.move, shows=_turned_up(self.positions[-2], position))
+            last = Step(move, position, (*last.named, position.columns[source - 1][-1]))
         return History(self.start, (*self.steps[:-1], replace(last, position=position)))
 
     def top_location(self, source: Source) -> Location:

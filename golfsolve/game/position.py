@@ -42,6 +42,8 @@ class Move:
 
     source: Source
     card: Card | None  # None for a draw from a hidden stock
+    # The face-down cards that it turns up, from left to right, if they are known.
+    shows: tuple[Card, ...] = field(default=(), kw_only=True, repr=False)
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Move):

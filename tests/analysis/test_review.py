@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import naive
-from golfsolve import InputError, Position, odds, review, simulate
+from golfsolve import InputError, Move, Position, odds, review, simulate, solve
 from positions import RNGS, positions
 from running import DATA, answers, golfsolve
 
@@ -52,6 +52,16 @@ def test_the_experts_own_game_has_no_mistake():
     assert (judged.mistakes, judged.skill, judged.exact) == ((), 0, False)
     with pytest.raises(InputError, match="move 1 turns up a card"):
         review(position.view(), ["stock"])
+
+
+@pytest.mark.parametrize("seed", [1002, 1004])
+def test_a_view_of_tripeaks_is_reviewed_as_its_deal_is(seed):
+    deal = Position.from_seed(seed, "tripeaks")
+    lost, won = simulate(deal, "random").moves, solve(deal).moves
+    assert review(deal.view(), lost) == review(deal, lost)
+    assert review(deal.view(), won) == review(deal, won)  # these name a card only by playing it
+    with pytest.raises(InputError, match="not named: name it, as in Move.*shows="):
+        review(deal.view(), [Move(move.source, move.card) for move in lost])
 
 
 def test_command():
