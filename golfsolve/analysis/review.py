@@ -1,16 +1,18 @@
 """Reviews a game by what its player could see at each move, and separates mistakes from luck."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from golfsolve.analysis.odds import ROUNDING, Odds, odds_along
+from golfsolve.analysis.odds import ROUNDING, Adviser, Odds, odds_along
 from golfsolve.errors import InputError
 from golfsolve.game.cards import Card
 from golfsolve.game.history import History
 from golfsolve.game.position import Move, Position, Source, require_position
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.progress import Progress, no_progress
+
+OUT_OF_REACH = 0.005  # below this chance to win, a move is judged by the score too
 
 
 @dataclass(frozen=True)
@@ -34,6 +36,9 @@ class Review:
     skill: float  # the sum of the mistakes' costs, so less is better
     luck: float  # how much the cards that turned up raised the chance, or lowered the score
     exact: bool
+    close: bool  # whether each value is exact, or else a close estimate
+    # In play for a win that was out of reach: the moves that raised the expected score.
+    score_mistakes: tuple[Mistake, ...]
 
 
 def review(
@@ -92,20 +97,39 @@ def fair_review(
     game: History, goal: Goal, estimate: bool, progress: Progress = no_progress
 ) -> Review:
     """Value each view of a game, and judge its moves by those values."""
-    return judge(game, goal, odds_along(views_of(game), goal, estimate, progress))
+    views, adviser = views_of(game), Adviser()
+    values = odds_along(views, goal, estimate, progress)
+    return judge(game, goal, values, lambda index: adviser.odds(views[index], "score"))
 
 
-def judge(game: History, goal: Goal, values: list[Odds]) -> Review:
-    """Review a game, given the odds of each of its views."""
-    sign, mistakes = 1 if goal == "win" else -1, []
-    for number, (move, before) in enumerate(zip(game.moves, values, strict=False), 1):
-        played = next(each for each in before.moves if each.source == move.source)
-        cost, best = sign * (before.value - played.value), before.moves[0]
-        if cost > ROUNDING * max(abs(before.value), goal == "score"):
-            better, is_exact = Move(best.source, best.card), before.exact and played.exact
-            mistakes.append(Mistake(number, move, better, round(cost, 9), is_exact))
+def judge(game: History, goal: Goal, values: list[Odds], scores: Callable[[int], Odds]) -> Review:
+    """Review a game, given the odds of each of its views.
+
+    `scores` returns the expected scores in the view of a given index. It is asked only about moves
+    that went against the advice when the win was out of reach.
+    """
+    mistakes, score_mistakes = [], []
+    for index, (move, before) in enumerate(zip(game.moves, values, strict=False)):
+        advised = before.moves[0].source
+        mistakes += _mistakes(index + 1, move, advised, before, goal)
+        if goal == "win" and before.value < OUT_OF_REACH and move.source != advised:
+            score_mistakes += _mistakes(index + 1, move, advised, scores(index), "score")
     start, end = values[0].value, values[-1].value
     skill = round(sum((mistake.cost for mistake in mistakes), 0.0), 9)
-    luck = round(sign * (end - start) + skill, 9) + 0.0
+    luck = round((end - start if goal == "win" else start - end) + skill, 9) + 0.0
     is_exact = all(each.exact for each in values) and all(each.exact for each in mistakes)
-    return Review(start, end, tuple(mistakes), skill, luck, is_exact)
+    is_close = all(each.exact or each.close for each in values)
+    return Review(
+        start, end, tuple(mistakes), skill, luck, is_exact, is_close, tuple(score_mistakes)
+    )
+
+
+def _mistakes(number: int, move: Move, advised: Source, odds: Odds, goal: Goal) -> list[Mistake]:
+    """Return the move as a mistake if it is worth less than the advised one, and else nothing."""
+    valued = {each.source: each for each in odds.moves}
+    played, best = valued[move.source], valued[advised]
+    cost = best.value - played.value if goal == "win" else played.value - best.value
+    if cost <= ROUNDING * max(abs(best.value), goal == "score"):
+        return []
+    better = Move(best.source, best.card)
+    return [Mistake(number, move, better, round(cost, 9), odds.exact and played.exact)]

@@ -23,8 +23,10 @@ def odds_json(found: "Odds | None") -> dict[str, Any]:
 def review_json(review: "Review | None") -> dict[str, Any]:
     """Return the fields of a review by what the player saw. For None they are null or empty."""
     names = ("start_value", "end_value", "skill", "luck", "exact")
-    mistakes = list(map(_mistake_json, review.mistakes if review else ()))
-    return {name: getattr(review, name, None) for name in names} | {"mistakes": mistakes}
+    fields = {name: getattr(review, name, None) for name in names}
+    for name in "mistakes", "score_mistakes":
+        fields[name] = list(map(_mistake_json, getattr(review, name, ())))
+    return fields
 
 
 def hindsight_json(found: "Hindsight | None") -> dict[str, Any]:

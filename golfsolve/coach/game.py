@@ -32,7 +32,7 @@ class Coach:
         self.goal = goal
         self._past = _each_step(attempt)  # what `undo` goes back through
         self._expert, self._solver = Adviser(), LineAdviser()
-        self._odds: dict[Position, Odds] = {}
+        self._odds: dict[tuple[Position, Goal], Odds] = {}
         self._is_prepared = False
 
     @property
@@ -73,11 +73,12 @@ class Coach:
             self.prepare()
         return None if self.view.needs else self._odds_of(self.view)
 
-    def _odds_of(self, view: Position) -> Odds:
-        if view not in self._odds:
+    def _odds_of(self, view: Position, goal: Goal | None = None) -> Odds:
+        key = view, goal or self.goal
+        if key not in self._odds:
             adviser = self._expert if view.stock_hidden else self._solver
-            self._odds[view] = adviser.odds(view, self.goal)
-        return self._odds[view]
+            self._odds[key] = adviser.odds(*key)
+        return self._odds[key]
 
     def advised_run(self) -> list[Move]:
         """Return the advised moves up to the first that draws, or that turns up an unseen card."""
@@ -109,7 +110,9 @@ class Coach:
 
     def review(self) -> Review:
         """Return a review of this try, which values each move just as `advice` does."""
-        return judge(self.game, self.goal, list(map(self._odds_of, self.attempt.as_seen.positions)))
+        views = self.attempt.as_seen.positions
+        values = list(map(self._odds_of, views))
+        return judge(self.game, self.goal, values, lambda n: self._odds_of(views[n], "score"))
 
     def best_possible(self) -> Solution | None:
         """Return the solution of the whole deal, if all its cards are known by now."""

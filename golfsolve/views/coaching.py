@@ -213,7 +213,7 @@ def _ending(coach: Coach) -> list["RenderableType"]:
     """Return the result, the review of a first try, and what a retry could still do."""
     from rich.text import Text
 
-    from golfsolve.views.review import fair_views
+    from golfsolve.views.review import fair_review_lines
 
     view, attempt = coach.view, coach.attempt
     result = ("No move is left", "bold") if view.cards_left else ("You won", "bold green")
@@ -222,7 +222,7 @@ def _ending(coach: Coach) -> list["RenderableType"]:
         Text.assemble(result, f"{on_try}, with a score of {view.score}.")
     ]
     if attempt.as_seen.start.stock_hidden or not (on_try or attempt.as_seen.start.unknown_count):
-        views += fair_views(coach.game, coach.review(), coach.goal, _MISTAKES_SHOWN)
+        views += fair_review_lines(coach.game.start, coach.review(), coach.goal, _MISTAKES_SHOWN)
     if best := coach.best_possible():
         score = f": the best score is {best.score}" if best.optimal else ""
         status = best.status if view.cards_left else "won"  # the search may have missed this win

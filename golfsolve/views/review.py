@@ -1,19 +1,18 @@
 """The review of a played game, in hindsight or by what the player could see."""
 
-from rich.console import RenderableType
+from collections.abc import Callable, Sequence
 
 from golfsolve.analysis.hindsight import Hindsight
-from golfsolve.analysis.review import Review
+from golfsolve.analysis.odds import Odds
+from golfsolve.analysis.review import Mistake, Review
 from golfsolve.errors import counted
 from golfsolve.game.history import History
-from golfsolve.game.position import cards_removed
+from golfsolve.game.position import Position, cards_removed
 from golfsolve.game.rules import Goal
 from golfsolve.views import cards, parts
+from golfsolve.views.odds import VALUE_NAMES, as_shown, stated
 from golfsolve.views.terminal import show
-
-# A mistake is not listed if its estimated cost, in chance to win or in strokes (points of score),
-# is below this. Such a cost is within about two standard errors of zero.
-_NOISE = {"win": 0.05, "score": 0.3}
+from golfsolve.views.text import heading, table
 
 
 def show_check(
@@ -23,7 +22,8 @@ def show_check(
     points: int | None = None,
     most_points: int | None = None,
 ) -> None:
-    show(parts.heading(game.start.variant.title), "", *cards.drawing(game.start), "")
+    """Print a game's start and its review or, if a move was illegal, the position before that."""
+    show(heading(game.start.variant.title), "", *cards.drawing(game.start), "")
     if judged is None:
         show(f"After {counted(len(game.moves), 'legal move')}:", "", *cards.drawing(game.now), "")
         return
@@ -33,67 +33,81 @@ def show_check(
         most = "" if most_points is None else f"; the most possible is {most_points:,}"
         show(f"It earns {counted(points, 'point')}{most}.")
     if isinstance(judged, Review):
-        show(*fair_views(game, judged, goal))
+        show(*fair_review_lines(game.start, judged, goal))
     else:
-        show(*_hindsight(game, judged))
+        show(*_hindsight_lines(game, judged))
 
 
-def fair_views(
-    game: History, review: Review, goal: Goal, most_shown: int | None = None
-) -> list[RenderableType]:
+def fair_review_lines(
+    start: Position, review: Review, goal: Goal, most_listed: int | None = None
+) -> list[str]:
     """Return the text of a review: the value at the start, the mistakes' costs, and the luck.
 
-    At most `most_shown` mistakes are listed, the costliest. The luck is worked out from the rounded
-    figures, so that the printed numbers add up.
+    At most `most_listed` mistakes of each kind are listed, the costliest. The luck is worked out
+    from the rounded figures, so that the printed numbers add up.
     """
-    clear = [each for each in review.mistakes if each.exact or each.cost >= _NOISE[goal]]
-    shown = sorted(clear, key=lambda each: -each.cost)[:most_shown]
-    figures = _Figures(goal, review.exact)
-    start = parts.value(review.start_value, goal, review.exact, figures.value_decimals)
-    views: list[RenderableType] = [f"{parts.VALUE_NAMES[goal]} at the start: {start}."]
-    if shown:
-        table = parts.table("Move", "Played", "Better", "Cost", right=(0, 3))
-        for each in sorted(shown, key=lambda each: each.move):
-            is_draw = each.played.source == "stock"
-            played = "draw" if is_draw else parts.describe(each.played, game.start)
-            better = parts.describe(each.better, game.start)
-            table.add_row(str(each.move), played, better, figures.amount(each.cost, each.exact))
-        views += ["", table, ""]
+    figures, strokes = _Figures(goal, review), _Figures("score", review)
+    at_start = Odds(review.start_value, (), exact=review.exact, close=review.close)
+    lines = [f"{VALUE_NAMES[goal]} at the start: {stated(at_start, goal, figures.exact_decimals)}."]
 
-    rest = [each for each in review.mistakes if each not in shown]
+    clear = figures.costliest(review.mistakes)
+    listed, for_score = clear[:most_listed], strokes.costliest(review.score_mistakes)[:most_listed]
+    costs = {each: figures.amount(each.cost, each.exact) for each in listed}
+    costs = {each: strokes.amount(each.cost, each.exact) for each in for_score} | costs
+    lines += _mistakes_table(start, sorted(costs, key=lambda each: each.move), costs.__getitem__)
+
+    rest = [each for each in review.mistakes if each not in listed]
     rest_cost = sum(each.cost for each in rest)
-    total = sum(map(figures.rounded, [rest_cost, *(each.cost for each in shown)]))
-    if rest:
-        kind = "too close to call" if len(clear) == len(shown) else "that cost less"
-        moves = counted(len(rest), "other move" if shown else "move")
+    total = sum(map(figures.rounded, [rest_cost, *(each.cost for each in listed)]))
+    if rest and listed:
+        kind = "too close to call" if len(clear) == len(listed) else "that cost less"
         cost = figures.amount(rest_cost, all(each.exact for each in rest))
-        views.append(f"Not listed: {moves} {kind}, {cost} in all.")
+        lines.append(f"Not listed: {counted(len(rest), 'other move')} {kind}, {cost} in all.")
     if review.mistakes:
         is_exact = all(each.exact for each in review.mistakes)
         cost = figures.amount(total or review.skill, is_exact) + " of a win" * (goal == "win")
-        views.append(f"{'Mistakes' if shown else 'Your choices'} cost you {cost}.")
+        lines.append(f"{'Mistakes' if listed else 'Moves too close to call'} cost you {cost}.")
         if goal == "win" and total > 1:
-            views.append("That is over 100% because lucky cards gave some of the chance back.")
-    else:
-        views.append("You made no mistake, given what you could see.")
+            lines.append("That is over 100% because lucky cards gave some of the chance back.")
+    if late := review.score_mistakes:
+        cost = strokes.amount(sum(each.cost for each in late), all(each.exact for each in late))
+        lines.append(f"With the win out of reach, {counted(len(late), 'move')} cost you {cost}.")
+    if not (review.mistakes or late):
+        lines.append("You made no mistake, given what you could see.")
     change = figures.value(review.end_value) - figures.value(review.start_value)
-    return [*views, figures.luck((change if goal == "win" else -change) + total)]
+    return [*lines, figures.luck((change if goal == "win" else -change) + total)]
+
+
+def _mistakes_table(
+    start: Position, mistakes: Sequence[Mistake], cost: Callable[[Mistake], str]
+) -> list[str]:
+    """Return a table of mistakes between empty lines, or nothing if there are none."""
+    rows = []
+    for each in mistakes:
+        played, better = (parts.describe(move, start) for move in (each.played, each.better))
+        rows.append((str(each.move), played, better, cost(each)))
+    return ["", *table(("Move", "Played", "Better", "Cost"), rows, right={0}), ""] if rows else []
 
 
 class _Figures:
-    """Rounds and writes the amounts of one review. An estimated review gets a digit fewer."""
+    """Rounds and writes a review's chances, or its strokes. An estimate gets a digit fewer."""
 
-    def __init__(self, goal: Goal, exact: bool) -> None:
-        self._goal, self._exact = goal, exact
-        self.value_decimals = 1 if goal == "win" else 2
-        self._decimals = self.value_decimals - (not exact)
+    def __init__(self, goal: Goal, review: Review) -> None:
+        self._goal, self._exact, self._close = goal, review.exact, review.close
+        self.exact_decimals = 1 if goal == "win" else 2
+        self._decimals = self.exact_decimals - (not review.exact)
+
+    def costliest(self, mistakes: Sequence[Mistake]) -> list[Mistake]:
+        """Sort mistakes by cost, and leave out those that may be only an error of an estimate."""
+        clear = (m for m in mistakes if m.exact or as_shown(m.cost, self._goal, self._close))
+        return sorted(clear, key=lambda each: -each.cost)
 
     def rounded(self, amount: float) -> float:
         return round(amount, self._decimals + 2 * (self._goal == "win"))
 
     def value(self, figure: float) -> float:
         """Return a chance or an expected score as the player has been shown it."""
-        return self.rounded(figure) if self._exact else parts.as_shown(figure, self._goal)
+        return self.rounded(figure) if self._exact else as_shown(figure, self._goal, self._close)
 
     def amount(self, size: float, exact: bool, sign: str = "") -> str:
         figure = f"{size:{sign}.{self._decimals}f} strokes"
@@ -101,7 +115,7 @@ class _Figures:
             figure = f"{size:{sign}.{self._decimals}%}"
         if not self.rounded(size):
             return "next to nothing" if self._goal == "score" else f"under {10**-self._decimals}%"
-        return figure if exact else f"about {figure}"
+        return figure if exact else f"{'about' if self._close else 'roughly'} {figure}"
 
     def luck(self, gain: float) -> str:
         if not self.rounded(gain):
@@ -113,30 +127,25 @@ class _Figures:
         return f"The cards went {way}: {self.amount(gain, self._exact, '+')}."
 
 
-def _hindsight(game: History, review: Hindsight) -> list[RenderableType]:
-    start, end, best = game.start, game.now, review.at_start
-    views: list[RenderableType] = [
-        f"The best possible: {best.status}, score {parts.at_most(best.score, best.optimal)}."
-    ]
-    if review.mistakes:
-        table = parts.table("Move", "Played", "Better", "Strokes", "", right=(0, 3))
-        for mistake in review.mistakes:
-            moves = (parts.describe(move, start) for move in (mistake.played, mistake.better))
-            cost = parts.at_least(mistake.cost, mistake.exact)
-            remark = "lost the game" if mistake.move == review.losing_move else ""
-            table.add_row(str(mistake.move), *moves, cost, remark)
-        views += ["", table, ""]
-    elif best.optimal and review.at_end.optimal:
-        views.append("No move cost a stroke.")
+def _hindsight_lines(game: History, review: Hindsight) -> list[str]:
+    def cost(mistake: Mistake) -> str:
+        strokes = parts.at_least(counted(int(mistake.cost), "stroke"), mistake.exact)
+        return strokes + ", and lost the game" * (mistake.move == review.losing_move)
+
+    best, end = review.at_start, review.at_end
+    lines = [f"The best possible: {best.status}, score {parts.at_most(best.score, best.optimal)}."]
+    lines += _mistakes_table(game.start, review.mistakes, cost)
+    if not review.mistakes and best.optimal and end.optimal:
+        lines.append("No move cost a stroke.")
     if review.losing_move:
-        views.append(f"The game could be won until move {review.losing_move}.")
-    if review.at_end.score < end.score:
-        reach = parts.at_most(review.at_end.score, review.at_end.optimal)
-        onward = parts.describe(review.at_end.moves[0], start)
-        views.append(f"The game stops early: playing on, with {onward}, can still score {reach}.")
-    if not (best.optimal and review.at_end.optimal):
-        views.append(
-            f"{parts.BOUND_NOTE} Only proven mistakes are listed: --goal score finds more."
+        lines.append(f"The game could be won until move {review.losing_move}.")
+    if end.score < game.now.score:
+        onward, reach = (
+            parts.describe(end.moves[0], game.now),
+            parts.at_most(end.score, end.optimal),
         )
-    views.append("This review knows the stock, so it may blame a sensible move.")
-    return [*views, "Use --hidden-stock to judge each move by what could be seen."]
+        lines.append(f"The game stops early: playing on, with {onward}, can still score {reach}.")
+    if not (best.optimal and end.optimal):
+        lines += [parts.BOUND_NOTE, "Only proven mistakes are listed: --goal score finds more."]
+    lines.append("This review knows the stock, so it may blame a sensible move.")
+    return [*lines, "Use --hidden-stock to judge each move by what could be seen."]

@@ -64,6 +64,29 @@ def test_a_view_of_tripeaks_is_reviewed_as_its_deal_is(seed):
         review(deal.view(), [Move(move.source, move.card) for move in lost])
 
 
+@settings(max_examples=80)
+@given(positions(["A", "B"], most_cards=8), RNGS)
+def test_a_game_that_cannot_be_won_is_judged_by_the_naive_score(start, rng):
+    position, moves, costs = start, [], {}
+    while legal := position.legal_moves():
+        moves.append(rng.choice(legal))
+        if not max(naive.move_values(position, "win").values()):
+            scores = naive.move_values(position, "score")
+            costs[len(moves)] = scores[moves[-1].source] - min(scores.values())
+        position = position.after(moves[-1])
+    found = {each.move: each.cost for each in review(start, moves).score_mistakes}
+    assert {move: found.get(move, 0) for move in costs} == pytest.approx(costs, abs=1e-4)
+
+
+def test_drawing_through_a_hopeless_deal_is_a_mistake():
+    job = ("play", "--seed", 281, "-v", "A")
+    judged = answers(*job, stdin="d x16")[-1]["review"]
+    assert sum(each["cost"] for each in judged["score_mistakes"]) == pytest.approx(35 - 30, abs=1)
+    text = golfsolve(*job, stdin="d x16").stdout
+    assert "no mistake" not in text
+    assert re.search(r"out of reach, \d+ moves cost you \w+ [\d.]+ strokes", text)
+
+
 def test_command():
     job = ("check", BOARD, "-v", "B", "--moves", "-")
     [fair] = answers(*job, "--hidden-stock", stdin="draw")
@@ -88,7 +111,7 @@ def test_named_draws_supply_a_stock_that_the_board_lacks(tmp_path):
         "name it, as in 'draw 7H'" in golfsolve("check", board, *job, stdin="draw", status=2).stderr
     )
     as_json = json.dumps([{"from": move.source, "card": move.card} for move in moves])
-    assert "at the start: almost none" in golfsolve("check", board, *job, stdin=as_json).stdout
+    assert "at the start: under 1" in golfsolve("check", board, *job, stdin=as_json).stdout
 
 
 @pytest.mark.parametrize(
@@ -102,11 +125,11 @@ def test_the_text_lists_only_clear_costs_and_its_figures_add_up(seed, game):
     [fair], text = answers(*job, stdin=moves), golfsolve(*job, stdin=moves).stdout
 
     def figure(before):
-        found = re.search(before + r"(?:about )?([-+\d.]+)%", text)
+        found = re.search(before + r"(?:about |roughly )?([-+\d.]+)%", text)
         return float(found[1]) if found else 0
 
     rows = re.findall(r"^ *(\d+) .* ([\d.]+)%$", text, re.MULTILINE)
-    clear = [each["move"] for each in fair["mistakes"] if each["exact"] or each["cost"] >= 0.05]
+    clear = [each["move"] for each in fair["mistakes"] if each["exact"] or each["cost"] > 0.05]
     assert [int(number) for number, _ in rows] == clear
     assert clear
     assert game == "B" or len(clear) < len(fair["mistakes"])
