@@ -10,8 +10,8 @@ from collections import Counter
 import numpy as np
 
 from golfsolve import Position, solve
+from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
-from golfsolve.coach.game import Coach
 from golfsolve.game.history import History
 from measure import GOLFSOLVE, Report, golfsolve
 

@@ -7,13 +7,17 @@ from typing import Any
 
 import click
 
-from golfsolve.cli import keyboard, options
+from golfsolve.analysis.course import play_course
+from golfsolve.cli import options
 from golfsolve.cli.fields import odds_json, review_json
 from golfsolve.cli.leaving import leave, set_aside
 from golfsolve.coach.session import HELP, Session, Settings
 from golfsolve.errors import InputError, RunError, as_flags, in_file, printable
+from golfsolve.game.rules import GOALS, HOLES
 from golfsolve.game.variants import Variant
+from golfsolve.notation.seeds import settle_seed
 from golfsolve.notation.writing import board_json
+from golfsolve.views import dialogue
 from golfsolve.views.terminal import with_spinner, write, write_json
 
 TRY_IS_SPENT = "this try can neither win nor turn up an unknown card: type `retry`"
@@ -59,7 +63,7 @@ def play(
         _converse(session)
     finally:
         with suppress(OSError):
-            _print(leave(session, keyboard.at_terminal()))
+            _print(leave(session, dialogue.at_terminal()))
 
 
 def _print(lines: list[str]) -> None:
@@ -105,7 +109,7 @@ def _serve(session: Session) -> None:
         if command == "quit":
             return
         try:
-            command, error = _obey(session, keyboard.piped_line())
+            command, error = _obey(session, dialogue.piped_line())
         except EOFError:
             return
 
@@ -135,11 +139,11 @@ def _as_json(session: Session) -> dict[str, Any]:
 
 def _converse(session: Session) -> None:
     """Show the table and read a line, in turns, until the player leaves."""
-    from golfsolve.views import coaching, replies
+    from golfsolve.views import coaching
 
-    read_line = keyboard.echoed_line
-    if keyboard.at_terminal():
-        read_line = keyboard.Editor(lambda: not session.coach or session.awaits_board_end).read_line
+    read_line = dialogue.echoed_line
+    if dialogue.at_terminal():
+        read_line = dialogue.Editor(lambda: not session.coach or session.awaits_board_end).read_line
     shown: object = "nothing"
     command = None
     while command != "quit":
@@ -155,8 +159,75 @@ def _converse(session: Session) -> None:
             session.awaits_board_end, command = False, None
             write("The game has started. From now on, Enter takes the advice.\n")
             continue
-        before, last_game = replies.Before.of(session), copy(session)
+        before, last_game = coaching.Before.of(session), copy(session)
         command, error = _obey(session, line)
-        if command == "new" and keyboard.at_terminal():
+        if command == "new" and dialogue.at_terminal():
             _print(set_aside(last_game))
-        replies.show_reply(session, before, line, command, error)
+        coaching.show_reply(session, before, line, command, error)
+
+
+@click.command()
+@click.option(
+    "--holes",
+    type=options.Number(1, 2 * HOLES),
+    default=HOLES,
+    show_default=True,
+    help="How many deals to play, up to 18.",
+)
+@click.option(
+    "--start",
+    type=options.Seed(),
+    default=1000,
+    show_default=True,
+    help="The seed of the first hole.",
+)
+@options.variants
+@options.shuffle
+@options.player
+@click.option(
+    "--goal",
+    type=click.Choice(GOALS, case_sensitive=False),
+    help="What the player plays for.  [default: win]",
+)
+@options.budget
+@options.as_json
+def course(
+    holes: int,
+    start: int | str,
+    variants: tuple[Variant, ...],
+    shuffle: str | None,
+    player: str | None,
+    goal: str | None,
+    budget: int | None,
+    as_json: bool,
+) -> None:
+    """Score a round of nine or eighteen holes.
+
+    Each hole is a deal, played as well as it can be with every card known, or by a --player who
+    does not peek. Par is 5 a hole, and a total of zero or less wins the round.
+    """
+    if player and budget:
+        raise InputError("--budget limits the solver's search, so it does not go with --player")
+    if goal == "win" and not player:
+        raise InputError("--goal win needs a --player: the solver always plays a hole for score")
+    first, numbering = settle_seed(start, shuffle)
+    seeds, shuffle = range(first, first + holes), numbering.name
+    work = partial(play_course, seeds, variants, shuffle, budget, player, goal)
+    cards = with_spinner("Playing", work)
+    if not as_json:
+        from golfsolve.views.review import show_scorecards
+
+        show_scorecards(cards, seeds, shuffle, player)
+        return
+    for card in cards:
+        fields = {
+            "variant": card.variant.name,
+            "shuffle": shuffle,
+            "seeds": list(seeds),
+            "holes": [hole.score for hole in card.holes],
+            "total": card.total.score,
+            "par": card.par,
+            "won": card.total.status == "won",
+        }
+        proof = {"status": card.total.status, "optimal": card.total.optimal}
+        write_json(fields | ({"player": player, "goal": goal or "win"} if player else proof))

@@ -10,10 +10,16 @@ import click
 
 from golfsolve.cli.dealt import face_down_notices, require_complete
 from golfsolve.cli.options import Seed
+from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt, Origin
-from golfsolve.coach.game import Coach
-from golfsolve.coach.typed_board import Board, TypedBoard
-from golfsolve.coach.typed_moves import location_name, read_fixes, read_turned_up, read_typed_moves
+from golfsolve.coach.typed import (
+    Board,
+    TypedBoard,
+    location_name,
+    read_fixes,
+    read_turned_up,
+    read_typed_moves,
+)
 from golfsolve.errors import InputError, counted, listed, printable
 from golfsolve.game.cards import UNSEEN, Card, plural, rank_of
 from golfsolve.game.history import History

@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 
+from golfsolve.analysis.course import Scorecard
 from golfsolve.analysis.hindsight import Hindsight
 from golfsolve.analysis.odds import Odds
 from golfsolve.analysis.review import Mistake, Review
 from golfsolve.errors import counted
 from golfsolve.game.history import History
 from golfsolve.game.position import Position, cards_removed
-from golfsolve.game.rules import Goal
+from golfsolve.game.rules import PAR, Goal
 from golfsolve.views import cards, parts
 from golfsolve.views.odds import VALUE_NAMES, as_shown, stated
 from golfsolve.views.terminal import show
@@ -149,3 +150,28 @@ def _hindsight_lines(game: History, review: Hindsight) -> list[str]:
         lines += [parts.BOUND_NOTE, "Only proven mistakes are listed: --goal score finds more."]
     lines.append("This review knows the stock, so it may blame a sensible move.")
     return [*lines, "Use --hidden-stock to judge each move by what could be seen."]
+
+
+def show_scorecards(
+    all_cards: Sequence[Scorecard], seeds: range, shuffle: str, player: str | None
+) -> None:
+    """Print a table with a row for each hole, and a column for each variant."""
+    how = f"played by the {player} player" if player else "played perfectly, with every card known"
+    show(parts.heading(f"{counted(len(seeds), 'hole')} {how} ({shuffle} seeds)"))
+    for some in parts.screenfuls(all_cards):
+        titles = (card.variant.title for card in some)
+        card = parts.table("Hole", "Seed", "Par", *titles, right=range(1, 6))
+        for hole, seed in enumerate(seeds):
+            scores = (parts.at_most(c.holes[hole].score, c.holes[hole].optimal) for c in some)
+            card.add_row(str(hole + 1), str(seed), str(PAR), *scores)
+        card.add_row()
+        totals, par = [card.total for card in some], some[0].par
+        card.add_row("Total", "", str(par), *(parts.at_most(t.score, t.optimal) for t in totals))
+        against = (parts.at_most(f"{total.score - par:+d}", total.optimal) for total in totals)
+        card.add_row("Against par", "", "", *against)
+        verdicts = ("not won" if player and total.score > 0 else total.status for total in totals)
+        card.add_row("Round", "", "", *map(parts.verdict, verdicts))
+        show("", card)
+    show("", "A total of zero or less wins the round.")
+    if not all(card.total.optimal for card in all_cards):
+        show(parts.BOUND_NOTE)

@@ -60,7 +60,7 @@ def test_a_view_of_tripeaks_is_reviewed_as_its_deal_is(seed):
     lost, won = simulate(deal, "random").moves, solve(deal).moves
     assert review(deal.view(), lost) == review(deal, lost)
     assert review(deal.view(), won) == review(deal, won)  # these name a card only by playing it
-    with pytest.raises(InputError, match="not named: name it, as in Move.*shows="):
+    with pytest.raises(InputError, match=r"not named: name it, as in Move.*shows="):
         review(deal.view(), [Move(move.source, move.card) for move in lost])
 
 

@@ -11,8 +11,8 @@ from hypothesis import strategies as st
 import naive
 import naive_aims
 from golfsolve import Position, solve
+from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
-from golfsolve.coach.game import Coach
 from golfsolve.game.history import History, cards_by_location
 from playing import CASES, app_folder_in, screens, states
 from positions import RNGS, dealt_again, in_random_games, positions
