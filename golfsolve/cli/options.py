@@ -27,7 +27,7 @@ _NUMBER = re.compile(
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 _TYPED_GAMES = "golfsolve.typed_games"  # a key of the Click context's `meta`
 NOT_FOR_A_PLAYER = "is for the solver, so it cannot be used with --player"
-_NAMES = "a name such as B, tripeaks or B+6x6, or a .toml file. `golfsolve games` lists the names"
+_NAMES = "a name that `golfsolve games` lists, one with changes such as B+6x6, or a .toml file"
 
 
 def _whole_number(text: str) -> int | None:
@@ -179,12 +179,13 @@ def _choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
 variants = _variant_option(
     "variants",
     lambda context, option, lists: find_variants(lists or ["A,B,C"]),
-    f"The games, as a comma list: each {_NAMES}.  [default: A,B,C]",
+    f"The games, as a comma list. Each is {_NAMES}. A range, as in B+stock=8..12, makes several.  "
+    "[default: A,B,C]",
 )
 shuffle = _choice(
     "--shuffle",
     SHUFFLES,
-    help="Which program's shuffle turns a seed into a deal.  [default: politaire]",
+    help="Which program's deal numbers to follow.  [default: politaire]",
 )
 goal = _choice(
     "--goal",
@@ -210,7 +211,7 @@ engine = _choice(
 budget = click.option(
     "--budget",
     type=Number(1),
-    help="The most positions that the search may visit for one deal.  "
+    help="Give up on a deal after searching this many positions, such as 50k or 2G.  "
     "[default: no limit in small games such as Golf and TriPeaks, else 200M]",
 )
 jobs = click.option(
@@ -255,7 +256,11 @@ remove = click.option(
     callback=_at_most_one,
     help="Find the fewest moves that remove N cards of a rank, as in K=2.",
 )
-player = _choice("--player", PLAYERS, help="Use a simulated player, who sees no hidden card.")
+player = _choice(
+    "--player",
+    PLAYERS,
+    help="Let a simulated player, who sees no hidden card, play in place of the solver.",
+)
 players = click.option(
     "--player",
     "players",
@@ -265,7 +270,9 @@ players = click.option(
     help=f"Let simulated players play, as a comma list: {', '.join(PLAYERS)}.",
 )
 estimate = click.option(
-    "--estimate", is_flag=True, help="Give a quick estimate where the exact answer would be slow."
+    "--estimate",
+    is_flag=True,
+    help="Answer quickly, with an estimate where an exact answer would be slow.",
 )
 as_dealt = click.option(
     "--as-dealt",
