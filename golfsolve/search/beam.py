@@ -5,155 +5,167 @@ early move. Its ratings are guesses, so it proves something only if it never had
 The states that it keeps with one number of cards left are a *layer*.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.jit import as_int, helper, kernel
+from golfsolve.jit import Record, as_int, helper, kernel
 from golfsolve.jit.vectors import lane_sum, load, minimum
-from golfsolve.search.depth_first import hash_key
-from golfsolve.search.plays import list_plays, score_of
-from golfsolve.search.state import (
-    DRAWN_MASK,
-    EXHAUSTED,
-    INCONCLUSIVE,
-    NEVER,
-    PAUSED,
-    RATINGS,
-    WASTE_SHIFT,
-)
-
-# A state in a layer, and the index in the previous layer of the state that it came from.
-KEPT = np.dtype([("state", "i8"), ("parent", "i4")])
-# A state that may be kept, with the index of the next candidate that has the same rating.
-CANDIDATE = np.dtype([("state", "i8"), ("parent", "i4"), ("rating", "i4"), ("next", "i4")])
-SLOTS_PER_STATE = 4
+from golfsolve.search.depth_first import EXHAUSTED, INCONCLUSIVE, PAUSED, score_of
+from golfsolve.search.encoding import DRAWN_BITS, NEVER, unpack
+from golfsolve.search.memo import hash_key
+from golfsolve.search.pruning import list_plays
 
 # A rating is the tableau's burden, plus a cost for each draw and for each group that is short of
 # hosts. The costs were fitted to win the most deals of games with several decks.
 _DRAW_COST = 64
 _SHORTAGE_COSTS = ((1, 10), (2, 24), (4, 4))  # (n, the cost per card by which slack is below n)
+_RATINGS = 1024  # how many different ratings the sort tells apart
+
+# A state in a layer, and the index in the previous layer of the state that it came from.
+_KEPT = np.dtype([("state", "i8"), ("parent", "i4")])
+# A state that may be kept, with the index of the next candidate that has the same rating.
+_CANDIDATE = np.dtype([("state", "i8"), ("parent", "i4"), ("rating", "i4"), ("next", "i4")])
+_FRONT = np.dtype(
+    [
+        ("cards_left", "i8"),  # in the newest layer
+        ("size", "i8"),  # how many states that layer has
+        ("has_dropped", "i8"),  # whether any layer was too full for a state
+        ("first_rated", "i4", _RATINGS),  # by rating, the head of its list of candidates
+    ]
+)
+_SLOTS_PER_STATE = 4
 
 Records = NDArray[Any]
 
 
-@helper
-def _rating(work: Any, play: int, burden: int) -> int:
-    """Rate one of `work.plays`, given the burden of the tableau before it. Lower is better."""
-    rating: int = burden - work.play_burdens[play] + _DRAW_COST * (work.plays[play] & DRAWN_MASK)
-    for enough, cost in _SHORTAGE_COSTS:
-        slack = minimum(load(work.play_slack, play), enough)
-        rating += cost * lane_sum(enough - slack)
-    return rating >> 2
+class Beam(NamedTuple):
+    layers: Records  # by cards left
+    candidates: Records  # for the next layer
+    slots: NDArray[np.int32]  # a hash table of indices into that layer
+    front: Record
+
+
+def new_beam(tables: Record, width: int) -> Beam:
+    """Return a beam whose only state is the deal's first."""
+    cards, start = tables["deal"]["cards"], tables["deal"]["start"]
+    layers, front = np.empty((cards + 1, width), _KEPT), np.zeros(1, _FRONT)[0]
+    layers[cards, 0] = start, 0
+    front["cards_left"], front["size"] = cards, 1
+    candidates = np.empty(width * tables["numbering"]["chains"], _CANDIDATE)
+    return Beam(layers, candidates, np.empty(width * _SLOTS_PER_STATE, np.int32), front)
+
+
+@kernel
+def extend(
+    tables: Record, plays: Record, beam: Beam, best: Record, target: int, node_limit: int
+) -> int:
+    """Add layers to a beam, keep its line if it is the best, and return why it stopped."""
+    front, outcome = beam.front, PAUSED
+    while best.nodes + front.size <= node_limit:
+        best.nodes += front.size
+        count = _list_candidates(tables, plays, beam, target)
+        if not count:
+            outcome = INCONCLUSIVE if front.has_dropped else EXHAUSTED
+            break
+        front.cards_left -= 1
+        _fill_layer(beam, count, DRAWN_BITS * plays.prunes.more_draws)
+    _keep_best_line(tables.deal, beam, best)
+    return outcome
 
 
 @helper
-def _collect_candidates(work: Any, layer: Records, candidates: Records) -> int:
-    """List and rate every state that can follow one in the layer, and return how many there are."""
-    count = 0
-    for parent in range(work.beam_size):
-        state, burden = layer[parent].state, 0
-        plays = list_plays(work, state, as_int(NEVER))
-        for chain in range(work.chains):
-            burden += work.burden[work.levels[chain]]
-        for play in range(plays):
-            candidate = candidates[count]
-            candidate.state, candidate.parent = work.plays[play], parent
-            candidate.rating = _rating(work, play, burden)
+def _list_candidates(tables: Record, plays: Record, beam: Beam, target: int) -> int:
+    """List and rate the states that can follow the newest layer, and return their number."""
+    layer, count = beam.layers[beam.front.cards_left], 0
+    for parent in range(beam.front.size):
+        listed, burden = list_plays(tables, plays, layer[parent].state, target, as_int(NEVER)), 0
+        for chain in range(tables.numbering.chains):
+            burden += tables.deal.burden[plays.levels[chain]]
+        for play in range(listed):
+            candidate = beam.candidates[count]
+            candidate.state, candidate.parent = plays.states[play], parent
+            candidate.rating = _rating(plays, play, burden)
             count += 1
     return count
 
 
 @helper
-def _sort_candidates(work: Any, candidates: Records, count: int) -> int:
+def _rating(plays: Record, play: int, burden: int) -> int:
+    """Rate one of the plays, given the burden of the tableau before it. Lower is better."""
+    _, _, drawn = unpack(plays.states[play])
+    rating: int = burden - plays.burdens[play] + _DRAW_COST * drawn
+    for enough, cost in _SHORTAGE_COSTS:
+        slack = minimum(load(plays.slack, play), enough)
+        rating += cost * lane_sum(enough - slack)
+    return rating >> 2
+
+
+@helper
+def _sort_candidates(front: Record, candidates: Records, count: int) -> int:
     """Sort the candidates into a linked list for each rating, and return the number of lists.
 
-    List 0 has the lowest rating. There are at most RATINGS lists, and the last one also takes every
-    candidate with a higher rating.
+    List 0 has the lowest rating. The last of the _RATINGS lists also takes every higher one.
     """
     lowest = highest = candidates[0].rating
     for index in range(count):
         lowest = min(lowest, candidates[index].rating)
         highest = max(highest, candidates[index].rating)
-    ratings: int = min(highest - lowest + 1, RATINGS)
+    ratings: int = min(highest - lowest + 1, _RATINGS)
     for rating in range(ratings):
-        work.first_rated[rating] = -1
+        front.first_rated[rating] = -1
     for index in range(count):
-        rating = min(candidates[index].rating - lowest, RATINGS - 1)
-        candidates[index].next, work.first_rated[rating] = work.first_rated[rating], index
+        rating = min(candidates[index].rating - lowest, _RATINGS - 1)
+        candidates[index].next, front.first_rated[rating] = front.first_rated[rating], index
     return ratings
 
 
 @helper
-def _keep_best(work: Any, candidates: Records, count: int, layer: Records, seen: Records) -> None:
-    """Fill the layer with the best-rated candidates, each once, and note if any is dropped.
+def _fill_layer(beam: Beam, count: int, ignored_bits: int) -> None:
+    """Fill the newest layer with the best-rated candidates, each once, and note if any is dropped.
 
-    `seen` is a hash table of indices into the layer. Where fewer draws dominate, states that differ
-    only in their draws count as one, and the one with the fewest is kept.
+    States that differ only in their lowest `ignored_bits`, the draws where fewer dominate, count as
+    one, and the least is kept.
     """
-    ignored_bits = WASTE_SHIFT * work.prunes_more_draws
-    slots = SLOTS_PER_STATE * min(count, len(layer))
-    for slot in range(slots):
-        seen[slot] = -1
-    work.beam_size = 0
-    for rating in range(_sort_candidates(work, candidates, count)):
-        index = work.first_rated[rating]
+    layers, candidates, slots, front = beam
+    layer = layers[front.cards_left]
+    in_use = _SLOTS_PER_STATE * min(count, len(layer))
+    for slot in range(in_use):
+        slots[slot] = -1
+    front.size = 0
+    for rating in range(_sort_candidates(front, candidates, count)):
+        index = front.first_rated[rating]
         while index >= 0:
             candidate = candidates[index]
-            index = candidate.next
-            slot = (hash_key(candidate.state >> ignored_bits) * slots) >> 31
-            while seen[slot] >= 0 and (layer[seen[slot]].state ^ candidate.state) >> ignored_bits:
-                slot = slot + 1 if slot + 1 < slots else 0
-            if seen[slot] < 0:
-                if work.beam_size == len(layer):
-                    work.beam_dropped = True
+            index, key = candidate.next, candidate.state >> ignored_bits
+            slot = (hash_key(key) * in_use) >> 31
+            while slots[slot] >= 0 and layer[slots[slot]].state >> ignored_bits != key:
+                slot = slot + 1 if slot + 1 < in_use else 0
+            if slots[slot] < 0:
+                if front.size == len(layer):
+                    front.has_dropped = True
                     return
-                seen[slot] = work.beam_size
-                work.beam_size += 1
-            elif candidate.state >= layer[seen[slot]].state:
+                slots[slot] = front.size
+                front.size += 1
+            elif candidate.state >= layer[slots[slot]].state:
                 continue
-            kept = layer[seen[slot]]
+            kept = layer[slots[slot]]
             kept.state, kept.parent = candidate.state, candidate.parent
 
 
 @helper
-def _keep_best_line(work: Any, layers: Records) -> None:
-    """Save the line to the current layer's state with the fewest draws, if it beats `best_line`."""
-    cards_left, best = work.beam_cards, 0
-    for index in range(work.beam_size):
-        drawn = layers[cards_left, index].state & DRAWN_MASK
-        if drawn < (layers[cards_left, best].state & DRAWN_MASK):
-            best = index
-    score = score_of(work, layers[cards_left, best].state, cards_left)
-    if score < work.best_score:
-        work.best_score = score
-        for step in range(cards_left, work.cards):
-            work.best_line[step] = layers[step, best].state
-            best = layers[step, best].parent
-
-
-@kernel
-def beam(
-    workspace: Records, layers: Records, candidates: Records, seen: Records, node_limit: int
-) -> int:
-    """Extend the beam layer by layer, save its best line, and return why it stopped.
-
-    `layers` has a row for each number of cards left. This assumes that row `beam_cards` holds
-    `beam_size` states, and that `candidates` has room for one play per chain for a full row.
-
-    EXHAUSTED proves that no line that reaches `target` beats the best line. INCONCLUSIVE means that
-    the beam ended after dropping states, and PAUSED that the next layer would pass the node limit.
-    """
-    work: Any = workspace[0]
-    outcome = PAUSED
-    while work.nodes + work.beam_size <= node_limit:
-        work.nodes += work.beam_size
-        count = _collect_candidates(work, layers[work.beam_cards], candidates)
-        if not count:
-            outcome = INCONCLUSIVE if work.beam_dropped else EXHAUSTED
-            break
-        work.beam_cards -= 1
-        _keep_best(work, candidates, count, layers[work.beam_cards], seen)
-    _keep_best_line(work, layers)
-    return outcome
+def _keep_best_line(deal: Record, beam: Beam, best: Record) -> None:
+    """Keep the line to the newest layer's state with the fewest draws, if it beats the best."""
+    layers, cards_left = beam.layers, beam.front.cards_left
+    chosen, fewest = 0, NEVER
+    for index in range(beam.front.size):
+        _, _, drawn = unpack(layers[cards_left, index].state)
+        if drawn < fewest:
+            chosen, fewest = index, drawn
+    score = score_of(deal, layers[cards_left, chosen].state, cards_left)
+    if score < best.score:
+        best.score = score
+        for step in range(cards_left, deal.cards):
+            best.line[step] = layers[step, chosen].state
+            chosen = layers[step, chosen].parent

@@ -2,6 +2,16 @@
 
 Nothing carries over from one position to the next but spare memory, and the searches take turns
 that are counted in nodes. So a result depends on the position, the goal and the budget alone.
+
+Most hard deals are hard in their last few cards, so some searches look for a win from its last move
+to its first. `Variant.is_reversible` says in which games they may. The columns are then upside
+down, and only the verdict carries over: a reversed line that does not win means nothing.
+
+- With no stock, a win is one run. Reversed, it follows the ordinary rules, except that it may start
+  with any card, and must end with one that the first waste card accepts.
+- With a stock, the reversed game is played *backward*. The stock is in reverse order, and ends with
+  the first waste card. A run may start with any card, but must end with one that a stock card
+  accepts. Drawing to that stock card then frees the next run to start anywhere.
 """
 
 from collections.abc import Callable
@@ -10,23 +20,110 @@ from functools import cached_property
 import numpy as np
 
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import NO_CARD, Ranks, ranks_of, suitless
+from golfsolve.game.ranks import ANY_WASTE, NO_CARD, Ranks, new_record, ranks_of, suitless
 from golfsolve.game.rules import Goal
 from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved, with_draws
 from golfsolve.game.variants import Variant
 from golfsolve.progress import Heartbeat, no_progress
-from golfsolve.search.backward import is_symmetric, reverse_deal, upside_down
-from golfsolve.search.runner import Runner
-from golfsolve.search.soundness import Prunings, sound_prunings
+from golfsolve.search import beam, depth_first, memo
+from golfsolve.search.depth_first import BEST, CROWDED, EXHAUSTED, PAUSED, STACK
+from golfsolve.search.encoding import cells_played
+from golfsolve.search.pruning import PLAYS, sound_rules
+from golfsolve.search.tables import new_tables, set_deal
 
+SLICE = 1 << 20  # nodes between heartbeats, which let Ctrl-C through: a fraction of a second
 FIRST_WIDTH = 16
-# With `runner.MOST_BUCKETS`, this caps a thread's memory at 0.8 GB: the transposition table, and
-# beside it either the half-size table that it grows from or a beam of 260 MB.
+# With `memo.LARGEST_SIZE`, this caps a thread's memory at 0.8 GB: the memo, and beside it either
+# the half-size memo that it grows from or a beam of 260 MB.
 WIDEST_BEAM = 1 << 17
 _UNLIMITED = 1 << 62
 _FIRST_TURN = 1000  # nodes that a symmetric position, and its reverse, get in their first turns
 # A smaller budget is seldom enough for a proof, so it goes to the beams, which find longer lines.
 _LEAST_BUDGET_FOR_BOTH_ENDS = 20_000
+
+
+class Runner:
+    """The searches of one position in one direction, and the memory that they work in.
+
+    `score` is that of the best line found, `lower_bound` is a score that no line can beat, and
+    `nodes` counts the work since the position was set.
+    """
+
+    def __init__(
+        self, variant: Variant, rules: frozenset[str], heartbeat: Heartbeat, backward: bool = False
+    ) -> None:
+        self._heartbeat, self._pile_height = heartbeat, variant.layout.height
+        self._tables = new_tables(variant, backward)
+        self._deal = self._tables["deal"]
+        self._plays, self._stack, self._best = map(new_record, (PLAYS, STACK, BEST))
+        for rule in rules:
+            self._plays["prunes"][rule] = True
+        self._memo = memo.new_memo(fewer_draws_dominate="more_draws" in rules)
+        self._refuted_score = NO_LOWER_BOUND  # no state in the memo can reach this score
+        self._last_target = self.lower_bound = self.score = self.nodes = 0
+
+    def set_deal(self, ranks: Ranks, last_ranks: int = -1) -> None:
+        """Start on a new position. `last_ranks` has a bit for each rank that a win may end on."""
+        set_deal(self._tables, ranks.tableau.ravel(), ranks.waste, ranks.stock, last_ranks)
+        self._cards, self._stock_size = int(self._deal["cards"]), len(ranks.stock)
+        self.lower_bound = -self._stock_size
+        self.score, self.nodes = self._cards or -self._stock_size, 0  # of the empty line
+        self._best["score"], self._best["nodes"] = self.score, self.nodes
+        self._best["line"][self._cards] = self._deal["start"]
+
+    def best_line(self) -> list[int]:
+        """Return the piles that the best line plays from, counted from 1."""
+        states = self._best["line"][max(self.score, 0) : self._cards + 1][::-1]
+        cells = cells_played(self._tables["numbering"], states)
+        return list((cells // self._pile_height + 1).tolist())
+
+    def run_beam(self, width: int, target: int, most_nodes: int) -> None:
+        """Run one beam search to its end, or until it has used this many nodes."""
+        own, node_limit = beam.new_beam(self._tables, width), self.nodes + most_nodes
+        while True:
+            slice_ends = self._begin_slice(target, node_limit)
+            outcome = beam.extend(self._tables, self._plays, own, self._best, target, slice_ends)
+            self._end_slice(target, outcome)
+            if outcome != PAUSED or slice_ends == node_limit:
+                return
+
+    def forget(self) -> None:
+        """Mark the memo as stale, because the next position has other cards."""
+        self._refuted_score = NO_LOWER_BOUND
+
+    def start_depth_first(self, target: int) -> None:
+        """Start a search for a line with this score or less. Keep the memo if it still holds."""
+        if target > self._refuted_score:
+            self._memo = memo.emptied(self._memo)
+        self._refuted_score, self._last_target = NO_LOWER_BOUND, target
+        stack = self._stack
+        stack["size"], stack["states"][0] = 1, self._deal["start"]
+        stack["cards_left"][0] = self._cards
+
+    def continue_depth_first(self, target: int, most_nodes: int) -> None:
+        """Resume the depth-first search for up to one slice, and grow the memo if need be."""
+        assert target <= self._last_target, "the memo holds only for a target that never rises"
+        self._last_target = target
+        parts = self._tables, self._plays, self._stack, self._memo, self._best
+        slice_ends = self._begin_slice(target, self.nodes + most_nodes)
+        outcome = depth_first.search(*parts, target, slice_ends, memo.evictions_allowed(self._memo))
+        self._end_slice(target, outcome)
+        if outcome == EXHAUSTED:
+            self._refuted_score = target
+        elif outcome == CROWDED:
+            self._memo = memo.doubled(self._memo)
+
+    def _begin_slice(self, target: int, node_limit: int) -> int:
+        """Call the heartbeat, and return the node count at which the next slice ends."""
+        assert target >= -self._stock_size
+        self._heartbeat()
+        return min(node_limit, self.nodes + SLICE)
+
+    def _end_slice(self, target: int, outcome: int) -> None:
+        """Take note of what a kernel has found and proven."""
+        self.score, self.nodes = int(self._best["score"]), int(self._best["nodes"])
+        if outcome == EXHAUSTED:
+            self.lower_bound = max(self.lower_bound, min(self.score, target + 1))
 
 
 def _widest_beam(variant: Variant) -> int:
@@ -36,36 +133,53 @@ def _widest_beam(variant: Variant) -> int:
     return FIRST_WIDTH if variant.stock_size else 16 * FIRST_WIDTH
 
 
+def upside_down(ranks: Ranks) -> Ranks:
+    """Return the position with each column's cards in the opposite order."""
+    heights = (ranks.tableau != NO_CARD).sum(axis=1, keepdims=True)
+    # Negative indices wrap round to the empty cells, so those stay at the top of each column.
+    depths = heights - 1 - np.arange(ranks.tableau.shape[1])
+    return ranks._replace(tableau=np.take_along_axis(ranks.tableau, depths, axis=1))
+
+
+def reverse_deal(ranks: Ranks) -> Ranks:
+    """Return the position that a backward search plays."""
+    stock = np.append(ranks.stock[::-1], np.uint8(ranks.waste))
+    return Ranks(upside_down(ranks).tableau, ANY_WASTE, stock)
+
+
 class Searcher:
     """Solves positions of one game, one at a time. It is not to be shared between threads."""
 
     def __init__(
-        self, variant: Variant, heartbeat: Heartbeat = no_progress, prunings: Prunings | None = None
+        self,
+        variant: Variant,
+        heartbeat: Heartbeat = no_progress,
+        rules: frozenset[str] | None = None,
     ) -> None:
         self._variant, self._heartbeat = variant, heartbeat
-        self._prunings = sound_prunings(variant) if prunings is None else prunings
-        assert self._prunings <= sound_prunings(variant)
-        self._forward = Runner(variant, self._prunings, heartbeat)
+        self._rules = sound_rules(variant) if rules is None else rules
+        assert self._rules <= sound_rules(variant)
+        self._forward = Runner(variant, self._rules, heartbeat)
         self._backward_line: list[int] = []  # a win that was found from its end
 
     @cached_property
     def _backward(self) -> Runner:
-        return Runner(self._variant, self._prunings, self._heartbeat, backward=True)
+        return Runner(self._variant, self._rules - {"walk"}, self._heartbeat, backward=True)
 
     @cached_property
     def _upside_down(self) -> Runner:
-        return Runner(self._variant, self._prunings, self._heartbeat)
+        return Runner(self._variant, self._rules, self._heartbeat)
 
     def prepare(self) -> None:
         """Load every kernel now, compiling it if need be, so that no later search waits for one."""
         layout = self._variant.layout
         no_cards = np.full((layout.piles, layout.height), NO_CARD, np.uint8)
-        runner = Runner(self._variant, self._prunings, no_progress)
+        runner = Runner(self._variant, self._rules, no_progress)
         runner.set_deal(Ranks(no_cards, NO_CARD, np.empty(0, np.uint8)))
         runner.run_beam(1, 0, 1)
         runner.start_depth_first(0)
         runner.continue_depth_first(0, 1)
-        runner.grow_table()
+        memo.doubled(memo.emptied(memo.new_memo(True)))
 
     def solve(
         self,
@@ -97,7 +211,7 @@ class Searcher:
         """Return the best score found, and a proven lower bound, which is at least the one given.
 
         `same_cards` says that this position and the one searched last have the same stock, and come
-        from the same dealt tableau. What the transposition table has refuted then still holds.
+        from the same dealt tableau. What the memo has refuted then still holds.
         """
         self._ranks, self._budget = ranks, budget or _UNLIMITED
         self._backward_nodes, self._backward_score = 0, _UNLIMITED
@@ -108,7 +222,12 @@ class Searcher:
         # Find a first line, so that even a deal that is proven lost at once has one to show.
         cards = max(self._forward.score, 1)
         self._forward.run_beam(min(FIRST_WIDTH, self._budget // cards or 1), cards, self._budget)
-        if is_symmetric(ranks, self._variant) and self._budget >= _LEAST_BUDGET_FOR_BOTH_ENDS:
+        if (
+            self._variant.is_reversible
+            and ranks.waste == ANY_WASTE
+            and not len(ranks.stock)
+            and self._budget >= _LEAST_BUDGET_FOR_BOTH_ENDS
+        ):
             self._decide_from_both_ends()
         # With a budget, settle won or lost first: it may run out before the best score is proven.
         if goal == "win" or budget:

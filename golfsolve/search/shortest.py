@@ -5,7 +5,7 @@ card and those that cover it; that of exposing a card, only those that cover it.
 the shortest line that meets a wanted number of objectives, or else as many as any line can.
 
 It is a breadth-first search with one layer for each number of cards played. A step draws until a
-card fits, and plays it. A state packs the tableau's number, the waste's rank and the draws made.
+card fits, and plays it. States are those of `encoding`, with the layout's own chains.
 
 Two pruning rules keep the layers small:
 
@@ -26,7 +26,6 @@ from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position
 from golfsolve.game.ranks import (
     FACE_DOWN,
-    NO_HOST,
     accepted_ranks,
     as_ranks,
     next_hosts,
@@ -35,13 +34,10 @@ from golfsolve.game.ranks import (
 from golfsolve.game.tableaus import Chains, chain_tables
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Integers, as_int, helper, kernel
+from golfsolve.search.encoding import DRAWN_BITS, NEVER, TABLEAU_SHIFT, pack, unpack
+from golfsolve.search.memo import hash_key
 
-_DRAW_BITS, _WASTE_BITS = 8, 4
-_TABLEAU_SHIFT = _DRAW_BITS + _WASTE_BITS
-_DRAW_MASK, _WASTE_MASK = (1 << _DRAW_BITS) - 1, (1 << _WASTE_BITS) - 1
-_NEVER = NO_HOST  # more draws than any stock has, and more cards than any tableau
 _FULL = -1  # from `_expand`: the next layer needs more room
-_HASH_MULTIPLIER = 0x2545F4914F6CDD1D
 
 
 class Shortest(NamedTuple):
@@ -71,9 +67,9 @@ class _Layer(NamedTuple):
 
 
 @helper
-def _read_heights(chains: Chains, state: int, heights: Integers) -> int:
-    """Fill in each chain's height in a state, and return a bit for each place that has a card."""
-    number, filled = state >> _TABLEAU_SHIFT, as_int(0)
+def _read_heights(chains: Chains, tableau: int, heights: Integers) -> int:
+    """Fill in each chain's height, and return a bit for each place that has a card."""
+    number, filled = tableau, as_int(0)
     for chain in range(len(heights)):
         radix = chains.lengths[chain] + 1
         heights[chain] = number % radix
@@ -98,14 +94,14 @@ def _expand(
     length is a power of two above that of `onward`. `scratch` has two rows, and a column per chain.
     """
     heights, draws_to_play = scratch[0], scratch[1]
-    ignored_bits = 0 if must_play else _DRAW_BITS
+    ignored_bits = 0 if must_play else DRAWN_BITS
     count = 0
     for parent in range(len(states)):
-        state = states[parent]
-        drawn, fitting = state & _DRAW_MASK, deal.accepts[(state >> _DRAW_BITS) & _WASTE_MASK]
-        filled, fewest = _read_heights(chains, state, heights), _NEVER
+        tableau, waste, drawn = unpack(states[parent])
+        filled = _read_heights(chains, tableau, heights)
+        fitting, fewest = deal.accepts[waste], NEVER
         for chain in range(len(heights)):
-            height, draws = heights[chain], _NEVER
+            height, draws = heights[chain], NEVER
             if height and not chains.covered_by[chain, height] & filled:
                 rank = as_int(deal.ranks[chain, height])
                 draws = drawn if (fitting >> rank) & 1 else as_int(deal.next_host[rank, drawn])
@@ -115,13 +111,11 @@ def _expand(
 
         for chain in range(len(heights)):
             height, draws = heights[chain], draws_to_play[chain]
-            if draws == _NEVER or (must_play and draws > fewest):
+            if draws == NEVER or (must_play and draws > fewest):
                 continue
-            tableau = (state >> _TABLEAU_SHIFT) - deal.strides[chain]
-            child = (tableau << _WASTE_BITS | as_int(deal.ranks[chain, height])) << _DRAW_BITS
-            child |= draws
+            child = pack(tableau - deal.strides[chain], as_int(deal.ranks[chain, height]), draws)
             key = child >> ignored_bits
-            slot = (key * _HASH_MULTIPLIER >> 32) & (len(slots) - 1)
+            slot = (hash_key(key) * len(slots)) >> 31
             while slots[slot] >= 0 and onward.states[slots[slot]] >> ignored_bits != key:
                 slot = (slot + 1) & (len(slots) - 1)
             if slots[slot] < 0:
@@ -147,8 +141,8 @@ def _measure(
     greatest height that each chain may have when that objective is met.
     """
     for index in range(len(states)):
-        _read_heights(chains, states[index], heights)
-        met, nearest = 0, _NEVER
+        _read_heights(chains, states[index] >> TABLEAU_SHIFT, heights)
+        met, nearest = 0, NEVER
         for objective in range(len(objectives)):
             plays = 0
             for chain in range(len(heights)):
@@ -185,8 +179,8 @@ def shortest_line(
     while len(layer.states):
         found = np.empty((2, len(layer.states)), np.int64)
         _measure(chains, limits, layer.states, found, scratch[0])
-        met, lengths = np.minimum(found[0], wanted), len(layers) + (layer.states & _DRAW_MASK)
-        leader = int(np.argmin(lengths - 2 * _NEVER * met))  # the shortest of those that meet most
+        met, lengths = np.minimum(found[0], wanted), len(layers) + layer.states % (1 << DRAWN_BITS)
+        leader = int(np.argmin(lengths - 2 * NEVER * met))  # the shortest of those that meet most
         if (met[leader], -lengths[leader]) >= (best_met, -best_length):
             best_met, best_length = int(met[leader]), int(lengths[leader])
             best = _piles_played([*layers, layer], leader, layout)
@@ -220,7 +214,7 @@ def _set_deal(position: Position, chains: Chains) -> tuple[_Deal, int]:
 
     number = int(strides @ [sum(map(has_card, chain)) for chain in layout.chains])
     deal = _Deal(strides, tableau.ravel()[chains.cells], accepts, next_hosts(stock, accepts))
-    return deal, number << _TABLEAU_SHIFT | waste << _DRAW_BITS
+    return deal, pack(number, waste, 0)
 
 
 def _greatest_heights(layout: Layout, objectives: Sequence[Collection[int]]) -> Integers:

@@ -1,57 +1,131 @@
-"""Makes the search's workspace for a game, with the tables that all its deals share.
-
-Some of the tables serve the pruning rule "supply". Each card must be played on a *host* of its own:
-the waste, a stock card or another tableau card. So for any *group* of ranks, the cards that accept
-one of them must be at least as many as the tableau cards in the group (Hall's condition). The
-surplus is the group's *slack*. It is a plain sum over cards, so the search adds up 64 groups in one
-vector. Any group gives a sound bound, and `_groups` picks those that are likely to run short.
-"""
+"""What the searches look up: tables that are made once for a game, and once for each deal."""
 
 from functools import lru_cache
-from itertools import accumulate
-from operator import mul
-from typing import Any
+from itertools import pairwise
 
 import numpy as np
-from numpy.typing import NDArray
 
 from golfsolve.game.cards import ACE, KING
-from golfsolve.game.layout import TABLEAU_BITS, Layout
-from golfsolve.game.ranks import KINDS, RANK_COUNT, accepted_ranks, aligned, bit_set
-from golfsolve.game.tableaus import chain_tables
+from golfsolve.game.layout import MOST_CARDS
+from golfsolve.game.ranks import (
+    KINDS,
+    NO_CARD,
+    RANK_CODES,
+    RANK_COUNT,
+    accepted_ranks,
+    aligned,
+    bit_set,
+)
 from golfsolve.game.variants import Variant
-from golfsolve.search.soundness import Prunings
-from golfsolve.search.state import GROUPS, STACK, TABLEAU_SHIFT, WORKSPACE
+from golfsolve.jit import Bytes, Record, as_int, helper, kernel
+from golfsolve.jit.vectors import VECTOR_BYTES, load, maximum, store
+from golfsolve.search.encoding import (
+    MOST_CHAINS,
+    MOST_LEVELS,
+    NEVER,
+    NUMBERING,
+    pack,
+    set_numbering,
+)
 
-_FEW_PLACES = 28  # up to here, a bit for each place is quicker than dividing by chains' radices
+GAME = np.dtype(
+    [
+        ("must_play", "i8"),
+        ("backward", "i8"),  # 1 if each run is played from its end: see `searcher`
+        ("accepts", "i8", RANK_CODES),  # by the waste's rank, a bit for each rank that plays on it
+        ("uncovers", "i8", MOST_LEVELS),  # 1 if the top card covers another
+        ("burden", "i2", (MOST_LEVELS, RANK_CODES)),  # of the top card, by its rank: see `_burden`
+    ]
+)
+
+DEAL = np.dtype(
+    [
+        ("start", "i8"),  # the first state
+        ("cards", "i8"),  # in its tableau
+        ("stock_size", "i8"),
+        ("last_ranks", "i8"),  # a bit for each rank that a win may end on: all, unless reversed
+        ("height", "i8", MOST_CHAINS),  # of each chain at the start
+        # By level
+        ("top", "i8", MOST_LEVELS),  # the top card's rank
+        ("facts", "i8", MOST_LEVELS),  # see below
+        ("burden", "i8", MOST_LEVELS),  # of all the cards in the chain
+        # By cards drawn and by rank: the cards drawn on reaching that rank's next host, or NEVER
+        ("next_host", "u1", (NEVER + 1, RANK_CODES)),
+    ]
+)
+
+# A level's *facts* are three bit sets of ranks in one integer, so that one OR gathers them for a
+# whole tableau. From the low bits up, they hold the top card's rank; that rank again if taking the
+# card uncovers another; and the rank of the chain's deepest card, if a win could end on that card.
+UNCOVERING_SHIFT, ENDING_SHIFT = 16, 32
+
+# For the pruning rule "supply". Each card must be played on a *host* of its own: the waste, a stock
+# card or another tableau card. So for any *group* of ranks, the cards that accept one of them must
+# be at least as many as the tableau cards in the group (Hall's condition). The surplus is the
+# group's *slack*. It is a plain sum over cards, so one vector adds it up for 64 groups at once.
+GROUPS = VECTOR_BYTES
+SUPPLY = np.dtype(
+    [
+        # By rank
+        ("hosts", "i1", (RANK_CODES, GROUPS)),  # 1 where the rank accepts some rank of the group
+        ("members", "i1", (RANK_CODES, GROUPS)),  # 1 where the rank is in the group
+        ("on_playing", "i1", (RANK_CODES, GROUPS)),  # the change in slack when a card is played
+        ("walk_ends", "i8", RANK_CODES),  # the first 13 lanes of `hosts`, as bits
+        # The slack that parts of the deal add
+        ("of_chain", "i1", (MOST_LEVELS, GROUPS)),  # by level
+        ("of_stock", "i1", (NEVER + 1, GROUPS)),  # by cards drawn
+        ("spared", "i1", (MOST_CARDS + 1, GROUPS)),  # at most, by cards that stay in the tableau
+    ]
+)
+
+# The vectors come first, to keep them aligned.
+TABLES = np.dtype([("supply", SUPPLY), ("numbering", NUMBERING), ("game", GAME), ("deal", DEAL)])
 
 
-def new_workspace(variant: Variant, prunings: Prunings, backward: bool) -> NDArray[np.void]:
-    """Return an array of one WORKSPACE record, with the game and its pruning rules filled in."""
-    workspace = aligned((1,), WORKSPACE)
-    workspace.view(np.uint8)[:] = _template(variant).view(np.uint8)
-    for rule in prunings:
-        workspace[f"prunes_{rule}"] = True
+def new_tables(variant: Variant, backward: bool) -> Record:
+    """Return a TABLES record for a game, ready for `set_deal`."""
+    array = aligned((1,), TABLES)
+    array.view(np.uint8)[:] = _game_tables(variant)
+    tables = array[0]
     if backward:
-        assert variant.is_reversible
-        # In reverse, a card that is taken has still to find its host, and can no longer be one.
-        workspace["backward"], workspace["prunes_walk"], workspace["taking"] = (
-            True,
-            False,
-            -workspace["supplies"],
-        )
-    return workspace
+        # In reverse, a card that is played has still to find its host, and can no longer be one.
+        tables["game"]["backward"] = True
+        tables["supply"]["on_playing"] = -tables["supply"]["hosts"]
+    return tables
+
+
+@lru_cache(maxsize=64)
+def _game_tables(variant: Variant) -> Bytes:
+    """Return the bytes of a TABLES record with all that a game's deals share."""
+    array, layout, accepts = np.zeros(1, TABLES), variant.layout, accepted_ranks(variant)
+    supply, numbering, game, _ = array[0]
+    set_numbering(numbering, layout)
+
+    game["must_play"], game["accepts"] = variant.must_play, accepts
+    for empty, next_chains in pairwise(numbering["first_level"][: numbering["chains"] + 1]):
+        for beneath, level in enumerate(range(empty + 1, next_chains)):
+            pile = numbering["cell"][level] // layout.height
+            game["uncovers"][level] = bool(beneath or layout.directly_beneath[pile])
+            game["burden"][level, :KINDS] = [_burden(variant, beneath, r) for r in range(KINDS)]
+
+    for lane, group in zip(range(GROUPS), _groups(variant), strict=True):
+        supply["members"][group, lane] = 1
+        supply["hosts"][:, lane] = (accepts & bit_set(group)) != 0
+    supply["on_playing"] = supply["members"]  # it needs no host now, and is still one, on the waste
+    supply["walk_ends"] = supply["hosts"][:, :RANK_COUNT] @ (1 << np.arange(RANK_COUNT))
+    return array.view(np.uint8)
 
 
 def _groups(variant: Variant) -> list[list[int]]:
     """Return the groups: sequences of alternate ranks, such as 3, 5, 7, which compete for hosts.
 
-    A Joker supplies every group and is in none. A group has at most 7 ranks, and at most 7 others
-    supply them, so even four decks and eight Jokers keep its slack within a signed byte.
+    Any group gives a sound bound, and these are the likeliest to run short. A Joker hosts every
+    group and is in none. A group has at most 7 ranks, and at most 7 others host them, so even four
+    decks and eight Jokers keep its slack within a signed byte.
     """
     ranks = range(RANK_COUNT)
     if variant.rule == "C":
-        # The groups of six come first, for `plays._can_walk`: the slack of group j is how often
+        # The groups of six come first, for `pruning._can_walk`: the slack of group j is how often
         # the remaining plays must step between ranks j and j + 1.
         sizes = (6, 1, 2, 3, 4)
         groups = [[(j + 2 + 2 * i) % RANK_COUNT for i in range(n)] for n in sizes for j in ranks]
@@ -75,52 +149,77 @@ def _burden(variant: Variant, beneath: int, rank: int) -> int:
     return burden
 
 
-def _numbering(layout: Layout) -> tuple[tuple[tuple[int, ...], ...], int]:
-    """Return the chains, and the bits for each one's height, or 0 if each has its own radix."""
-    if not layout.is_columns and layout.piles <= _FEW_PLACES:
-        return tuple((place,) for place in range(layout.piles)), 1
-    bits = layout.height.bit_length()
-    return layout.chains, bits * (layout.is_columns and bits * layout.piles < TABLEAU_BITS)
+@kernel
+def set_deal(tables: Record, cells: Bytes, waste: int, stock: Bytes, last_ranks: int) -> None:
+    """Fill in the tables for one position of their game.
+
+    `cells` is the flattened tableau, and `stock` starts with the next card to be drawn.
+    """
+    tables.deal.last_ranks = last_ranks
+    tables.deal.start = pack(_read_tableau(tables, cells), waste, as_int(0))
+    _read_stock(tables, stock)
+    _count_spared(tables)
 
 
-def _set_layout(work: Any, variant: Variant) -> None:
-    """Fill in how the workspace numbers tableaus, and the tables that describe the layout."""
-    layout = variant.layout
-    chains, bits = _numbering(layout)
-    radices = [1 << bits if bits else len(chain) + 1 for chain in chains]
-    *strides, states = accumulate(radices, mul, initial=1 << TABLEAU_SHIFT)
-    assert states < 1 << 63
-    assert layout.size * len(chains) < STACK
-    work["chains"], work["height_bits"] = len(chains), bits
-    work["strides"][: len(chains)] = strides
+@helper
+def _read_tableau(tables: Record, cells: Bytes) -> int:
+    """Count the cards, fill the tables that are indexed by level, and return the tableau's number.
 
-    tables = chain_tables(layout, chains)
-    is_level = np.arange(tables.cells.shape[1]) <= tables.lengths[:, None]
-    offsets = np.cumsum([0, *(tables.lengths + 1)])
-    work["chain_offsets"][: len(offsets)] = offsets
-    work["cell"][: offsets[-1]] = tables.cells[is_level]
-    work["places"][: offsets[-1]] = tables.places[is_level]
-    work["covered_by"][: offsets[-1]] = tables.covered_by[is_level]
+    The rows for an empty chain are never written, and stay zero.
+    """
+    numbering, game, deal, supply = tables.numbering, tables.game, tables.deal, tables.supply
+    tableau = deal.cards = 0
+    for chain in range(numbering.chains):
+        bottom, height = numbering.first_level[chain] + 1, 0
+        ending = ((1 - game.uncovers[bottom]) << cells[numbering.cell[bottom]]) & deal.last_ranks
+        for level in range(bottom, numbering.first_level[chain + 1]):
+            rank = as_int(cells[numbering.cell[level]])
+            if rank == NO_CARD:
+                break
+            uncovering = game.uncovers[level] << rank
+            deal.facts[level] = 1 << rank | uncovering << UNCOVERING_SHIFT | ending << ENDING_SHIFT
+            deal.top[level] = rank
+            deal.burden[level] = deal.burden[level - 1] + game.burden[level, rank]
+            own_slack = load(supply.hosts, rank) - load(supply.members, rank)
+            store(supply.of_chain, level, load(supply.of_chain, level - 1) + own_slack)
+            height += 1
+        deal.height[chain] = height
+        deal.cards += height
+        tableau += height * numbering.stride[chain]
+    return tableau
 
-    for offset, chain in zip(offsets, chains, strict=False):
-        for beneath, cell in enumerate(chain):
-            level, pile = offset + beneath + 1, cell // layout.height
-            work["uncovers"][level] = bool(beneath or layout.directly_beneath[pile])
-            work["card_burden"][level, :KINDS] = [
-                _burden(variant, beneath, rank) for rank in range(KINDS)
-            ]
+
+@helper
+def _read_stock(tables: Record, stock: Bytes) -> None:
+    """Fill `of_stock` and `next_host`, from the stock's last card to its first."""
+    deal, supply = tables.deal, tables.supply
+    deal.stock_size = size = len(stock)
+    store(supply.of_stock, size, 0)
+    for rank in range(KINDS):
+        deal.next_host[size, rank] = deal.next_host[NEVER, rank] = NEVER
+    for drawn in range(size - 1, -1, -1):
+        card, later = stock[drawn], drawn + 1
+        store(supply.of_stock, drawn, load(supply.of_stock, later) + load(supply.hosts, card))
+        for rank in range(KINDS):
+            accepted = (tables.game.accepts[card] >> rank) & 1
+            deal.next_host[drawn, rank] = later if accepted else deal.next_host[later, rank]
 
 
-@lru_cache(maxsize=64)
-def _template(variant: Variant) -> NDArray[np.void]:
-    """Return a game's workspace with no pruning rule on. Each search takes a copy."""
-    workspace = np.zeros(1, WORKSPACE)
-    work = workspace[0]
-    work["must_play"], work["accepts"] = variant.must_play, accepted_ranks(variant)
-    for lane, group in zip(range(GROUPS), _groups(variant), strict=True):
-        work["demands"][group, lane] = 1
-        work["supplies"][:, lane] = (work["accepts"] & bit_set(group)) != 0
-    work["taking"] = work["demands"]
-    work["walk_ends"] = work["supplies"][:, :RANK_COUNT] @ (1 << np.arange(RANK_COUNT))
-    _set_layout(work, variant)
-    return workspace
+@helper
+def _count_spared(tables: Record) -> None:
+    """Fill `spared`: for each n, the most slack that a group gains if up to n cards stay unplayed.
+
+    A line that does not win leaves cards in the tableau, and those need no hosts. What stays is the
+    bottom of each chain, so this is a knapsack problem with one choice for each chain.
+    """
+    deal, supply = tables.deal, tables.supply
+    for staying in range(deal.cards + 1):
+        store(supply.spared, staying, 0)
+    for chain in range(tables.numbering.chains):
+        empty = tables.numbering.first_level[chain]
+        for staying in range(deal.cards, 0, -1):
+            most = load(supply.spared, staying)
+            for height in range(1, min(deal.height[chain], staying) + 1):
+                elsewhere = load(supply.spared, staying - height)
+                most = maximum(most, elsewhere - load(supply.of_chain, empty + height))
+            store(supply.spared, staying, most)

@@ -21,12 +21,10 @@ from golfsolve.game.ranks import ranks_of
 from golfsolve.game.solution import with_draws
 from golfsolve.game.variants import Variant
 from golfsolve.notation.games import find_variant
-from golfsolve.search import runner, tables
+from golfsolve.search import encoding, memo, tables
 from golfsolve.search import searcher as searcher_module
-from golfsolve.search.backward import reverse_deal
-from golfsolve.search.runner import Runner
-from golfsolve.search.searcher import Searcher
-from golfsolve.search.soundness import PRUNING_NEEDS, sound_prunings
+from golfsolve.search.pruning import RULES, sound_rules
+from golfsolve.search.searcher import Runner, Searcher, reverse_deal
 from positions import NAMES, RNGS, board, in_random_games, positions, random_position
 from running import DATA, key
 
@@ -46,8 +44,7 @@ def beams_alone():
 
     def spend(self, target, most_nodes):
         assert most_nodes < 10**9, "the widest beam left the position open"
-        self._work["nodes"] += most_nodes
-        self._read_progress()
+        self._best["nodes"] = self.nodes = self.nodes + most_nodes
 
     with (
         mock.patch.object(searcher_module, "FIRST_WIDTH", 1),
@@ -76,8 +73,8 @@ def assert_exact(position):
         assert_sound(position, for_win, best)
 
 
-def nodes(position, goal="win", prunings=None):
-    searcher = Searcher(position.variant, prunings=prunings)
+def nodes(position, goal="win", rules=None):
+    searcher = Searcher(position.variant, rules=rules)
     with depth_first_alone():
         searcher.solve(position, goal, None)
     return searcher.nodes
@@ -87,10 +84,10 @@ def nodes(position, goal="win", prunings=None):
 @given(in_random_games())
 def test_any_game_equals_the_naive_solver_with_each_pruning_rule_on_and_off(position):
     assert_exact(position)
-    best, sound = naive.best_score(position), sound_prunings(position.variant)
-    for prunings in frozenset(), *(sound - {rule} for rule in sound), *({rule} for rule in sound):
+    best, sound = naive.best_score(position), sound_rules(position.variant)
+    for rules in frozenset(), *(sound - {rule} for rule in sound), *({rule} for rule in sound):
         with depth_first_alone():
-            solution = Searcher(position.variant, prunings=frozenset(prunings)).solve(
+            solution = Searcher(position.variant, rules=frozenset(rules)).solve(
                 position, "score", None
             )
         assert solution.optimal
@@ -101,10 +98,10 @@ def test_any_game_equals_the_naive_solver_with_each_pruning_rule_on_and_off(posi
 @given(in_random_games())
 def test_any_game_in_mixed_radix(position):
     """As large layouts are numbered."""
-    tables._template.cache_clear()
-    with mock.patch.object(tables, "_numbering", lambda layout: (layout.chains, 0)):
+    tables._game_tables.cache_clear()
+    with mock.patch.object(encoding, "_split", lambda layout: (layout.chains, 0)):
         assert_exact(position)
-    tables._template.cache_clear()
+    tables._game_tables.cache_clear()
 
 
 @settings(max_examples=60)
@@ -128,12 +125,12 @@ def test_a_stock_of_over_127_cards():
     assert_exact(replace(position, stock=tuple(stock)))
 
 
-@pytest.mark.parametrize("rule", PRUNING_NEEDS)
+@pytest.mark.parametrize("rule", RULES)
 def test_each_pruning_rule_is_reached_and_saves_work(rule):
     game, goal = ("all-in-a-row", "win") if rule == "walk" else ("C+5x3", "score")
     deals, every = (
         [Position.from_seed(n, game) for n in range(1000, 1004)],
-        frozenset(PRUNING_NEEDS),
+        frozenset(RULES),
     )
     with_it, without_it = (sum(nodes(e, goal, c) for e in deals) for c in (every, every - {rule}))
     assert with_it < without_it
@@ -142,7 +139,7 @@ def test_each_pruning_rule_is_reached_and_saves_work(rule):
 def test_fewer_draws_do_not_dominate_where_the_player_must_play():
     positions = [board("B+must-play", "3", "5 46", stock) for stock in ("76", "676")]
     assert [solve(position).status for position in positions] == ["won", "lost"]
-    assert "more_draws" not in sound_prunings(positions[0].variant)
+    assert "more_draws" not in sound_rules(positions[0].variant)
 
 
 def test_an_idle_twin_may_be_the_only_win_where_the_player_must_play():
@@ -161,7 +158,7 @@ def test_custom_games_key():
 
 @settings(max_examples=150)
 @given(in_random_games() | positions(), st.sampled_from(["win", "score"]))
-def test_next_moves_that_share_a_table_are_each_right(position, goal):
+def test_next_moves_that_share_a_memo_are_each_right(position, goal):
     with depth_first_alone():
         searcher = Searcher(position.variant)
         lines = each_next_move(searcher, position, searcher.solve(position, goal, None), goal, None)
@@ -284,8 +281,8 @@ REVERSIBLE = [name for name in NAMES if find_variant(name).is_reversible]
 @settings(max_examples=600)
 @given(positions(REVERSIBLE, most_cards=14), st.booleans())
 def test_a_backward_beam_gives_the_same_verdict(position, pruning):
-    prunings = sound_prunings(position.variant) if pruning else frozenset()
-    backward = Runner(position.variant, prunings, lambda: None, backward=True)
+    rules = sound_rules(position.variant) - {"walk"} if pruning else frozenset()
+    backward = Runner(position.variant, rules, lambda: None, backward=True)
     backward.set_deal(reverse_deal(ranks_of(position)))
     backward.run_beam(1 << 15, 0, 10**9)
     won = naive.best_score(position) <= 0
@@ -327,9 +324,9 @@ def test_a_budget_never_gives_a_false_proof(position, goal, budget):
 
 
 @pytest.mark.parametrize(("first", "most"), [(1, 1), (1, 64)])
-def test_a_full_or_growing_table_changes_no_proof(monkeypatch, first, most):
-    monkeypatch.setattr(runner, "FIRST_BUCKETS", first)
-    monkeypatch.setattr(runner, "MOST_BUCKETS", most)
+def test_a_full_or_growing_memo_changes_no_proof(monkeypatch, first, most):
+    monkeypatch.setattr(memo, "FIRST_SIZE", first)
+    monkeypatch.setattr(memo, "LARGEST_SIZE", most)
     rng = random.Random(most)
     for name in NAMES * 8:
         assert_exact(random_position(rng, name, most_cards=14))
@@ -338,7 +335,7 @@ def test_a_full_or_growing_table_changes_no_proof(monkeypatch, first, most):
 def test_pausing_changes_nothing(monkeypatch):
     deals = [Position.from_seed(seed, name) for name in NAMES for seed in (1000, 1001)]
     whole = [solve(position) for position in deals]
-    monkeypatch.setattr(runner, "SLICE", 5000)
+    monkeypatch.setattr(searcher_module, "SLICE", 5000)
     assert [solve(position) for position in deals] == whole
 
 
@@ -422,7 +419,7 @@ def test_the_states_in_the_manual():
     position = board("B+2x2+stock=4", "3", "84 95", "KT62")
     searcher = Searcher(position.variant)
     assert searcher.solve(position, "score", None).score == -2
-    states = searcher._forward._work["best_line"][4::-1]
+    states = searcher._forward._best["line"][4::-1]
     manual = (DATA.parents[1] / "docs" / "engines.md").read_text("utf-8")
     assert re.findall(r"(?m) ([\d,]{5,}) \|$", manual) == [f"{state:,}" for state in states]
 
