@@ -7,8 +7,8 @@ from typing import Any, TypeAlias
 
 import click
 
+from golfsolve.analysis.aims import find_scoring, points_of
 from golfsolve.analysis.hindsight import Hindsight, hindsight
-from golfsolve.analysis.points import find_scoring, points_of
 from golfsolve.analysis.review import Review, fair_review
 from golfsolve.analysis.solve import solve
 from golfsolve.cli import options

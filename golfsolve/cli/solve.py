@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from golfsolve.analysis.unknown import deduced
+from golfsolve.analysis.aims import deduced
 from golfsolve.cli import options
 from golfsolve.cli.files import display_name, file_notices, open_input
 from golfsolve.cli.request import Request

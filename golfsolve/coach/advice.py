@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import reduce
 from typing import Literal, TypeAlias
 
+from golfsolve.analysis.aims import deduced
 from golfsolve.analysis.odds import Adviser, Odds, ValuedMove
 from golfsolve.analysis.review import Review, judge
 from golfsolve.analysis.solve import best_line, each_next_move, searcher_for, settle_limits
-from golfsolve.analysis.unknown import deduced
 from golfsolve.coach.attempt import Attempt
 from golfsolve.errors import InputError
 from golfsolve.game.cards import UNSEEN, Card

@@ -130,7 +130,7 @@ def _configure_worker() -> Callable[[], bool]:
     if not (worker := dask_worker()):
         return lambda: False
     if limit := worker.memory_manager.memory_limit:
-        from golfsolve.hidden import memory
+        import golfsolve.memory as memory
 
         # Dask pauses a worker beyond this share.
         memory.set_ceiling(int(0.8 * limit), "the Dask worker's --memory-limit")

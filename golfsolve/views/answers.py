@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from golfsolve.analysis.points import PointsSolution
-from golfsolve.analysis.removal import Challenge, RemovalSolution
+from golfsolve.analysis.aims import Challenge, PointsSolution, RemovalSolution
 from golfsolve.analysis.simulate import Game
 from golfsolve.errors import counted, listed, printable
 from golfsolve.game.cards import UNSEEN

@@ -94,7 +94,7 @@ def test_with_no_command_the_help_is_printed():
     [(MemoryError(), "out of memory"), (OSError(errno.EIO, "Input/output error"), "Input/output")],
 )
 def test_a_failure_on_the_working_thread_is_one_line(monkeypatch, failure, message):
-    monkeypatch.setattr("golfsolve.search.runner.aligned", mock.Mock(side_effect=failure))
+    monkeypatch.setattr("golfsolve.search.searcher.new_record", mock.Mock(side_effect=failure))
     [line] = golfsolve("seed", 1, status=1).stderr.splitlines()
     assert message in line
 

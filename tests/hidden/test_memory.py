@@ -100,7 +100,7 @@ def test_every_system_is_held_to_the_memory_that_is_free(monkeypatch, system):
 def test_a_job_does_not_wait_for_another_process(monkeypatch):
     """Two SLURM jobs on one machine each have a limit of their own."""
     holder = (
-        "from golfsolve.hidden import memory\n"
+        "from golfsolve import memory\n"
         "with memory.reserved(200_000_000, print): print('holding', flush=True); input()"
     )
     have_free(monkeypatch, 300_000_000)

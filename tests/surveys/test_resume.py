@@ -48,7 +48,7 @@ def test_ctrl_c_stops_a_search_that_would_never_end(job):
     program = f"""
 import signal, threading
 from golfsolve import Position, solve, solve_seeds
-from golfsolve.search.runner import Runner
+from golfsolve.search.searcher import Runner
 
 def interrupt_once(self, *arguments):
     Runner.continue_depth_first = go_on

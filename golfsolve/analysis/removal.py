@@ -1,2 +1,0 @@
-from golfsolve.analysis.aims import Challenge as Challenge
-from golfsolve.analysis.aims import RemovalSolution as RemovalSolution

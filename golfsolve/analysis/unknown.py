@@ -1,1 +1,0 @@
-from golfsolve.analysis.aims import deduced as deduced
