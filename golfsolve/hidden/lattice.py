@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
+import golfsolve.memory as memory
 from golfsolve.game.cards import rank_of
 from golfsolve.game.position import Position, Source
 from golfsolve.game.ranks import (
@@ -19,7 +20,7 @@ from golfsolve.game.ranks import (
     ranks_of,
 )
 from golfsolve.game.rules import Goal
-from golfsolve.hidden import Values, memory
+from golfsolve.hidden import Values
 from golfsolve.hidden.lattice_passes import (
     LANE_CARDS,
     MAX_ROWS,

@@ -7,10 +7,11 @@ import numpy as np
 import psutil
 import pytest
 
+import golfsolve.memory as memory
 from golfsolve import Position, RunError, odds
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
-from golfsolve.hidden import lattice, memory
+from golfsolve.hidden import lattice
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys.measures import choose_measure
 from golfsolve.surveys.run import run_chunks
