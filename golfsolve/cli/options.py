@@ -165,11 +165,14 @@ def _some_players(context: click.Context, option: Any, lists: tuple[str, ...]) -
     return tuple(player for player in PLAYERS if player in chosen)
 
 
-def _at_most_one(context: click.Context, option: click.Option, given: tuple[str, ...]) -> Any:
+def at_most_one(context: click.Context, option: click.Option, given: tuple[str, ...]) -> Any:
     """Refuse an option that is given twice, where Click would silently keep only the last."""
     if len(given) > 1:
         raise InputError(f"{option.opts[0]} can be given only once")
     return given[0] if given else None
+
+
+_at_most_one = at_most_one
 
 
 def _choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
@@ -253,7 +256,7 @@ remove = click.option(
     "--remove",
     metavar="RANK=N",
     multiple=True,
-    callback=_at_most_one,
+    callback=at_most_one,
     help="Find the fewest moves that remove N cards of a rank, as in K=2.",
 )
 player = _choice(
