@@ -4,15 +4,17 @@ A *deck* here is one deal's cards as indices into `ALL_CARDS`, a byte each, in t
 `shuffles.opening` expects. A source hands its deals out in *lots*, one for each piece of work.
 """
 
-import hashlib
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+import json
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
 from typing import IO, Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.dealing.shuffles import SHUFFLES, Shuffle, opening
+from golfsolve.dealing.shuffles import Shuffle, opening
 from golfsolve.game.cards import ALL_CARDS, Card
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
@@ -28,6 +30,14 @@ def as_deck(cards: Sequence[Card]) -> bytes:
 def position_of(deck: Bytes, variant: Variant) -> Position:
     """Return the opening position that a deck deals."""
     return opening(variant, [ALL_CARDS[number] for number in deck.tolist()])
+
+
+def dealt_as(variant: Variant) -> tuple[object, ...]:
+    """Return a key that two games share if a seed lays out the same cards in both.
+
+    The stock's size is no part of it: a shorter stock has the first cards of a longer one.
+    """
+    return variant.layout, variant.decks, variant.jokers, variant.first_waste
 
 
 class Lot(Protocol):
@@ -50,6 +60,9 @@ class DealSource(Protocol):
     def lot(self, seeds: Integers) -> Lot:
         """Return the deals that have these seeds."""
 
+    def name_of(self, seed: int) -> str | None:
+        """Return the name or number that a deal has in its file, if any."""
+
 
 @dataclass(frozen=True)
 class Seeds:
@@ -64,13 +77,22 @@ class Seeds:
     def lot(self, seeds: Integers) -> Lot:
         return _SeedLot(seeds, self.shuffle)
 
+    def name_of(self, seed: int) -> None:
+        return None
+
 
 @dataclass(frozen=True)
 class _SeedLot:
     seeds: Integers
     shuffle: Shuffle
+    _dealt: dict[object, Bytes] = field(default_factory=dict)  # games that deal alike share decks
 
     def decks(self, variant: Variant) -> Bytes:
+        if (key := dealt_as(variant)) not in self._dealt:
+            self._dealt[key] = self._shuffled(variant)
+        return self._dealt[key]
+
+    def _shuffled(self, variant: Variant) -> Bytes:
         """Return the decks that `shuffles.deal` would deal, using the compiled generators."""
         from golfsolve.dealing import compiled
 
@@ -93,7 +115,7 @@ class _SeedLot:
         return decks.take(shuffle.dealing_order(variant), axis=1)
 
 
-@dataclass(frozen=True)
+@dataclass
 class StoredDecks:
     """Decks numbered from 1. They are stored end to end in one file per game, not in memory."""
 
@@ -101,6 +123,7 @@ class StoredDecks:
     count: int
     files: Mapping[Variant, IO[bytes]]
     names: IO[bytes] | None = None  # a line of JSON for each deck: its name in its file, or null
+    _names_read: int = 0
 
     def lot(self, seeds: Integers) -> Lot:
         """Return the decks with these numbers, which must ascend and should be near each other."""
@@ -112,8 +135,18 @@ class StoredDecks:
             decks[variant] = cards.reshape(-1, size)[seeds - first]
         return _DeckLot(seeds, decks)
 
+    def name_of(self, seed: int) -> str | None:
+        """Return a deck's name. It reads on from the last one, so ascending numbers are quick."""
+        if not self.names:
+            return None
+        if not 0 < self._names_read < seed:
+            self._names_read = self.names.seek(0)
+        name: str | None = json.loads(next(islice(self.names, seed - 1 - self._names_read, None)))
+        self._names_read = seed
+        return name
+
     def close(self) -> None:
-        for file in self.files.values():
+        for file in filter(None, [*self.files.values(), self.names]):
             file.close()
 
 
@@ -126,6 +159,9 @@ class _DeckLot:
         return self.by_variant[variant]
 
 
+# Deals that repeat an earlier one
+
+_COMPARED_AT_ONCE = 1 << 19  # decks
 _ROOTS_BELOW = 10**9  # a seed has at most 19 digits, so a root has at most 9
 _PAGE = 1 << 14  # seeds in each page of the bitmap
 _FULL_PAGE = (1 << _PAGE) - 1
@@ -189,18 +225,37 @@ def count_repeats(shuffle: Shuffle, seeds: range) -> int:
     return sum(int(seen.find(page).sum()) for page in pages)
 
 
-def repeat_finder(source: DealSource, variant: Variant) -> Callable[[Integers], NDArray[np.bool_]]:
-    """Return a function like `RepeatedSeeds.find` for any source. A file's decks are compared."""
-    if source.name in SHUFFLES:
-        return RepeatedSeeds(SHUFFLES[source.name]).find
-    seen: set[bytes] = set()
+class RepeatedDecks:
+    """Finds the decks of a file that deal the same cards as an earlier one."""
 
-    def find(seeds: Integers) -> NDArray[np.bool_]:
-        repeats = np.zeros(len(seeds), bool)
-        for index, deck in enumerate(source.lot(seeds).decks(variant)):
-            digest = hashlib.sha256(deck.tobytes()).digest()[:16]
-            repeats[index] = digest in seen
-            seen.add(digest)
-        return repeats
+    def __init__(self, decks: StoredDecks, variant: Variant) -> None:
+        self._decks, self._variant = decks, variant
+        self._repeats: Integers | None = None
 
-    return find
+    def find(self, seeds: Integers) -> NDArray[np.bool_]:
+        """Do as `RepeatedSeeds.find` does. Decks before the first one asked about are ignored."""
+        if self._repeats is None:
+            numbers = range(seeds[0], self._decks.count + 1)
+            # A large file takes several passes, each for a share of the hashes, to save memory.
+            passes = math.ceil(len(numbers) / _COMPARED_AT_ONCE)
+            found = [self._one_pass(numbers, passes, each) for each in range(passes)]
+            self._repeats = np.sort(np.concatenate(found))
+        return self._repeats.searchsorted(seeds) < self._repeats.searchsorted(seeds, "right")
+
+    def _one_pass(self, numbers: range, passes: int, remainder: int) -> Integers:
+        """Return the repeats among the decks whose hash leaves this remainder."""
+        hashes, seeds = [], []
+        for start in numbers[::_PAGE]:
+            page = np.arange(start, min(start + _PAGE, numbers.stop))
+            own = deal_hashes(self._decks.lot(page), self._variant)
+            chosen = own % passes == remainder
+            hashes.append(own[chosen])
+            seeds.append(page[chosen])
+        _, firsts = np.unique(np.concatenate(hashes), return_index=True)
+        return np.delete(np.concatenate(seeds), firsts)
+
+
+def deal_hashes(lot: Lot, variant: Variant) -> Integers:
+    """Return a 64-bit hash of each deal's cards, without those that are out of play."""
+    weights = np.random.default_rng(0).integers(-(2**63), 2**63, variant.cards_dealt)
+    return np.asarray(lot.decks(variant)[:, : variant.cards_dealt] @ weights)  # it wraps around

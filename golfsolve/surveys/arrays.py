@@ -24,10 +24,10 @@ from golfsolve.jit import Integers
 from golfsolve.notation.deal_files import stored_decks
 from golfsolve.notation.decks import read_order
 from golfsolve.notation.games import find_variant
-from golfsolve.surveys.base import Measure, Rows
-from golfsolve.surveys.grades import Graded, with_scale
+from golfsolve.surveys.base import Chunk, Rows
+from golfsolve.surveys.grades import TRIES, Graded, Grading
 from golfsolve.surveys.measures import choose_measure
-from golfsolve.surveys.run import Runner, run_chunks
+from golfsolve.surveys.run import Runner, Survey, run_chunks
 
 File: TypeAlias = str | PathLike[str]
 
@@ -56,7 +56,7 @@ def solve_seeds(
     game = find_variant(variant)
     source.shuffle.check_variant(game)
     measure = choose_measure(game, source.name, goal, budget, engine, player=player)
-    return _rows(measure, _runner(jobs, executor), source, _check_seeds(seeds, source))
+    return _rows(Survey([measure], source, _check_seeds(seeds, source), _runner(jobs, executor)))
 
 
 def solve_deals(
@@ -79,7 +79,7 @@ def solve_deals(
     game, run = find_variant(variant), _runner(jobs, executor)
     with _stored(file, game, order) as (source, seeds):
         measure = choose_measure(game, source.name, goal, budget, engine, player=player)
-        return _rows(measure, run, source, seeds)
+        return _rows(Survey([measure], source, seeds, run))
 
 
 def grade(
@@ -88,23 +88,29 @@ def grade(
     shuffle: str = "politaire",
     *,
     order: str | None = None,
+    tries: int = TRIES,
     jobs: int | None = None,
     executor: Executor | None = None,
 ) -> NDArray[np.void]:
     """Grade some seeds, a list of opening positions or a file of deals, and return a row for each.
 
     The rows have `seed`, `status`, `score`, `win_share`, `difficulty` and `grade`. The difficulty
-    is NaN unless the deal is won. `jobs` and `executor` are as for `solve_seeds`.
+    is NaN unless the deal is won. The ordinary player has `tries` games at each deal. `jobs` and
+    `executor` are as for `solve_seeds`.
     """
     game, run = find_variant(variant), _runner(jobs, executor)
+    numbered = Seeds(find_shuffle(shuffle))
     given: Any = list(deals) if isinstance(deals, Iterator) else deals
     if isinstance(given, str | PathLike) or _starts_with_position(given):
+        if numbered.name != "politaire":
+            raise InputError("a shuffle is for seeds: a file or a position gives the cards itself")
         with _stored(given, game, order) as (source, seeds):
-            return _rows(with_scale(Graded(game, source.name), run), run, source, seeds)
-    numbered = Seeds(find_shuffle(shuffle))
+            return _rows(Grading([Graded(game, source.name, tries)], source, seeds, run))
+    if order is not None:
+        raise InputError("an order is for the decks of a file, not for seeds")
     numbered.shuffle.check_variant(game)
     seeds = _check_seeds(given, numbered)
-    return _rows(with_scale(Graded(game, numbered.name), run), run, numbered, seeds)
+    return _rows(Grading([Graded(game, numbered.name, tries)], numbered, seeds, run))
 
 
 def _runner(jobs: int | None, executor: Executor | None) -> Runner:
@@ -127,6 +133,8 @@ def _stored(
         chosen = None if order is None else read_order(order)
         with in_file(fspath(deals)), Path(deals).open("rb") as opened:
             decks = stored_decks(opened, [game], chosen, logging.getLogger("golfsolve").info)
+    elif order is not None:
+        raise InputError("an order is for the decks of a file, not for positions")
     elif isinstance(deals, Iterable):
         each = [_deck_of(position, game, number) for number, position in enumerate(deals, 1)]
         decks = StoredDecks("positions", len(each), {game: io.BytesIO(b"".join(each))})
@@ -167,12 +175,15 @@ def _check_seeds(seeds: Iterable[int], source: Seeds) -> Integers:
     return np.fromiter(map(check, seeds), np.int64)
 
 
-def _rows(measure: Measure, run: Runner, source: DealSource, seeds: Integers) -> Rows:
-    """Measure the deals, and return all their rows in one array."""
-    rows, done = np.empty(len(seeds), measure.ROW), 0
-    with closing(run([measure], source, seeds)) as chunks:
-        for chunk in chunks:
-            found = chunk[measure]
-            rows[done : done + len(found)] = found
-            done += len(found)
+def _rows(survey: Survey) -> Rows:
+    """Run a survey of one measure, and return all its rows in one array."""
+    [measure] = survey.measures
+    rows, done = np.empty(len(survey.seeds), measure.ROW), 0
+
+    def take(chunk: Chunk) -> None:
+        nonlocal done
+        rows[done : done + len(chunk[measure])] = chunk[measure]
+        done += len(chunk[measure])
+
+    survey.run(take)
     return rows

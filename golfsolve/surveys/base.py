@@ -9,10 +9,12 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.dealing.shuffles import SHUFFLES
-from golfsolve.dealing.sources import Lot, RepeatedSeeds
+import golfsolve
+from golfsolve.dealing.shuffles import SHUFFLES, Shuffle, find_shuffle
+from golfsolve.dealing.sources import Lot, RepeatedDecks, RepeatedSeeds, StoredDecks
 from golfsolve.errors import InputError, quoted
-from golfsolve.game.variants import Variant, table_order
+from golfsolve.game.variants import Variant
+from golfsolve.notation.games import named_variant, natural_order
 from golfsolve.progress import Heartbeat
 
 Rows: TypeAlias = NDArray[np.void]  # a structured array of some measure's `ROW`, a row a deal
@@ -36,6 +38,7 @@ class Measure(ABC):
     COLUMNS: ClassVar[tuple[str, ...]]  # of the CSV
     OPTIONAL_COLUMNS: ClassVar[tuple[str, ...]] = ()  # a saved file can be read without these
     SOMETIMES_EMPTY: ClassVar[tuple[str, ...]] = ()  # columns whose cells can be empty
+    ACTIVITY: ClassVar[str] = "Solving"  # the label of a progress bar
 
     # Computing rows
 
@@ -66,6 +69,11 @@ class Measure(ABC):
     def settings(self) -> dict[str, str]:
         """The CSV cells that are the same in every row, by column."""
         return {"variant": self.variant.name, "shuffle": self.shuffle}
+
+    @property
+    def resumes(self) -> Sequence["Measure"]:
+        """The other measures whose saved rows this one may continue."""
+        return []
 
     def format(self, row: np.void) -> dict[str, str]:
         """Return the CSV cells that hold a row's result, by column."""
@@ -105,13 +113,13 @@ class Measure(ABC):
     # Summing rows up
 
     @abstractmethod
-    def new_tally(self) -> "Tally":
+    def new_tally(self, decks: StoredDecks | None = None) -> "Tally":
         """Return an empty tally for this measure's rows."""
 
     @property
     @abstractmethod
     def order(self) -> tuple[Any, ...]:
-        """A key that sorts the summaries of all measures into the order in which they are shown."""
+        """A key that sorts the summaries of saved files into the order in which they are shown."""
 
     @property
     def played_by(self) -> str:
@@ -122,24 +130,32 @@ class Measure(ABC):
     def game_order(self) -> tuple[Any, ...]:
         """The part of `order` that sorts by game and then by shuffle, with files of deals last."""
         shuffle_number = [*SHUFFLES, self.shuffle].index(self.shuffle)
-        return table_order(self.variant), shuffle_number, self.shuffle
+        return natural_order(self.variant), shuffle_number, self.shuffle
 
 
 class Tally(ABC):
     """The summary of one measure's rows. It grows chunk by chunk, and keeps no rows."""
 
-    def __init__(self, measure: Measure) -> None:
-        self.measure = measure
+    def __init__(self, measure: Measure, decks: StoredDecks | None = None) -> None:
+        """Start an empty tally. If the deals are a file's, `decks` has their cards and names."""
+        self.measure, self._decks = measure, decks
         self.deals = self.first_seed = self.last_seed = 0
         self.seeds_checksum = 0  # tells apart sets with the same first seed, last seed and count
-        is_seeded = measure.shuffle in SHUFFLES
-        self._seen = RepeatedSeeds(SHUFFLES[measure.shuffle]) if is_seeded else None
+        self._seen: RepeatedSeeds | RepeatedDecks | None = None
+        if decks:
+            self._seen = RepeatedDecks(decks, measure.variant)
+        elif measure.shuffle in SHUFFLES:
+            self._seen = RepeatedSeeds(SHUFFLES[measure.shuffle])
         self._repeats = 0
 
     @property
     def repeats(self) -> int | None:
-        """How many deals repeat an earlier one, or None for a file, whose rows do not show it."""
+        """How many deals repeat an earlier one. It is None for a file's deals without the file."""
         return self._repeats if self._seen else None
+
+    def name_of(self, seed: int) -> str | None:
+        """Return the name or number that a deal has in its file, if any."""
+        return self._decks.name_of(seed) if self._decks else None
 
     def add(self, rows: Rows) -> None:
         """Count some rows. Seeds must ascend, within a call and from one call to the next."""
@@ -155,9 +171,6 @@ class Tally(ABC):
         self._repeats += int(is_repeat.sum())
         self._count(rows, is_repeat)
 
-    def compare(self, chunk: Chunk, earlier: Sequence[Measure]) -> None:  # noqa: B027
-        """Do nothing, unless a subclass reports `versus`: its gap from an `earlier` measure."""
-
     def as_json(self) -> dict[str, Any]:
         return {
             "variant": self.measure.variant.name,
@@ -165,8 +178,10 @@ class Tally(ABC):
             "first_seed": self.first_seed,
             "last_seed": self.last_seed,
             "repeats": self.repeats,
+            "deals": self.deals,
             "versus": None,
             **self._figures(),
+            "version": golfsolve.__version__,
         }
 
     @abstractmethod
@@ -190,6 +205,8 @@ def score_limits(variant: Variant) -> tuple[int, int]:
     return -variant.stock_size, variant.tableau_size
 
 
+# Reading the cells of a CSV, in any spelling that a spreadsheet leaves
+
 # Spreadsheets turn `true` into a Boolean, and save that in the user's language.
 _TRUE = "true 1 yes wahr vrai verdadero verdadeiro vero waar sant sand prawda истина"
 _FALSE = "false 0 no falsch faux falso onwaar falskt falsk usann fałsz ложь"
@@ -198,6 +215,7 @@ _TRUTH = dict.fromkeys(_TRUE.split(), True) | dict.fromkeys(_FALSE.split(), Fals
 # Thousands may be grouped, and a whole number may have gained decimals. `1.000` could be either,
 # so it is refused.
 _WHOLE = re.compile(r"([-+]?(?:[0-9]{1,20}|[1-9][0-9]{0,2}(?:[, '_][0-9]{3}){1,6}))(?:[.,]00?)?")
+_FILE_OF_DEALS = re.compile("file-[0-9a-f]{12}")
 _EXPONENT = re.compile(r"[0-9.,]+e[-+]?[0-9]+")
 
 
@@ -242,3 +260,17 @@ def read_truth(cells: Cells, column: str) -> bool:
     if (word := tidy(cells[column])) not in _TRUTH:
         raise InputError(f"{column} is {quoted(cells[column])}, not true or false")
     return _TRUTH[word]
+
+
+def numbering_of(shuffle: str) -> Shuffle:
+    """Return the shuffle that a CSV names. A file of deals gets a stand-in that counts from 1."""
+    is_file = _FILE_OF_DEALS.fullmatch(shuffle)
+    return Shuffle(shuffle, 1, 2**63 - 1, (), by_rows=False) if is_file else find_shuffle(shuffle)
+
+
+def parse_row(kind: type[Measure], cells: Cells) -> tuple[Measure, bytes]:
+    """Return a row's measure, and its result as `results_of` would give it."""
+    variant, shuffle = named_variant(tidy(cells["variant"])), numbering_of(tidy(cells["shuffle"]))
+    shuffle.check_variant(variant)
+    measure, fields = kind.parse(variant, shuffle.name, cells)
+    return measure, np.array((0, *fields), kind.ROW).tobytes()

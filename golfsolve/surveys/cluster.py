@@ -9,13 +9,14 @@ from typing import Any
 
 import golfsolve
 from golfsolve.dealing.sources import DealSource, Lot
-from golfsolve.errors import InputError, RunError, printable, quoted
+from golfsolve.errors import InputError, RunError, option, printable, quoted
 from golfsolve.jit import Integers
 from golfsolve.surveys.base import Measure, Rows
 from golfsolve.surveys.run import Chunks, compute_chunk, dask_worker, run_chunks
 
 _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 2.0
+_REMEDY = f"If rows were going to a file, {option('resume', True)} continues it"
 _log = logging.getLogger("golfsolve")
 
 
@@ -36,6 +37,8 @@ class Cluster:
         jobs: int | None,
     ) -> Chunks:
         """Yield chunks as `run.run_chunks` does. `jobs` defaults to the cluster's threads."""
+        from distributed import KilledWorker
+
         compute = partial(_compute_on_worker, golfsolve.__version__)
         try:
             while not (threads := self._count_threads()):
@@ -50,7 +53,11 @@ class Cluster:
             raise
         except Exception as error:  # Dask relays whatever a worker raised
             self._check_versions()
-            raise RunError(f"the cluster failed: {_cause(error)}") from error
+            cause = f"the cluster failed: {_cause(error)}"
+            if isinstance(error, KilledWorker):  # by default, after four deaths
+                cause = "Dask gave up, since each worker that took one piece of the work died"
+                cause += ", perhaps for lack of memory"
+            raise RunError(f"{cause}. {_REMEDY}") from error
 
     def _count_threads(self) -> int:
         """Return how many threads the workers have, and give a notice if there are none."""
@@ -80,7 +87,8 @@ class Cluster:
         try:
             versions = self._client.run(installed_version, on_error="ignore")
         except Exception as error:
-            raise RunError(f"lost touch with the Dask scheduler: {_cause(error)}") from error
+            cause = f"lost touch with the Dask scheduler: {_cause(error)}"
+            raise RunError(f"{cause}. {_REMEDY}") from error
         for worker, version in versions.items():
             _require_version(golfsolve.__version__, version, worker)
 

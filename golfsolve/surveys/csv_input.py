@@ -1,4 +1,9 @@
-"""Reading one saved survey, whether it is as we wrote it or has been through a spreadsheet."""
+"""Sums up saved surveys, as we wrote them or after a spreadsheet has saved them.
+
+A deal counts once, however many files have it. Files in order of seed are merged as streams. Memory
+then stays constant, and only files whose seeds overlap are open together. If a file turns out to be
+in another order, all rows are held at once.
+"""
 
 import csv
 import heapq
@@ -17,8 +22,8 @@ from numpy.typing import NDArray
 
 from golfsolve.errors import InputError, LineError, RunError, counted, in_file, located, printable
 from golfsolve.notation.text import encoding_of, require_text, short_lines
-from golfsolve.surveys.base import Measure, Rows, read_whole, tidy
-from golfsolve.surveys.csv_output import MOST_REMEMBERED, numbering_of, parse_row
+from golfsolve.surveys.base import Measure, Rows, numbering_of, parse_row, read_whole, tidy
+from golfsolve.surveys.csv_output import MOST_REMEMBERED
 from golfsolve.surveys.grades import Graded
 from golfsolve.surveys.measures import Hidden, Played, Solved
 from golfsolve.surveys.scores import Summary
@@ -40,8 +45,8 @@ def read_blocks(
 ) -> Generator[Block, None, None]:
     """Yield the file's rows in blocks, none of them empty. `progress` gets each block's bytes."""
     with io.TextIOWrapper(raw, encoding_of(raw.peek(64)), errors="replace") as file:
-        table, reported = _Table(short_lines(file, "a batch file"), file_number), 0
-        while (block := table.read_block()) is not None:
+        reader, reported = _RowReader(short_lines(file, "a batch file"), file_number), 0
+        while (block := reader.read_block()) is not None:
             if raw.seekable():
                 progress(raw.tell() - reported)
                 reported = raw.tell()
@@ -83,8 +88,8 @@ def _kind_of(header: list[str], line: int) -> type[Measure]:
 _Parsed: TypeAlias = tuple[bytes, int, int, list[Any]]
 
 
-class _Table:
-    """The rows under one header."""
+class _RowReader:
+    """Reads the rows under one header."""
 
     def __init__(self, lines: Iterator[str], file_number: int) -> None:
         self._header_line, delimiter, self._header = _find_header(lines)
@@ -159,6 +164,8 @@ class _Table:
         found.clear()
         return rows
 
+
+# Merging several files
 
 _GATHERED_ROWS = 1 << 15  # rows to gather before sorting and tallying them
 

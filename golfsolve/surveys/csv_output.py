@@ -1,24 +1,21 @@
-"""Formats the lines of a survey's CSV, and parses a line back into its measure and result.
+"""Writes a survey's CSV so that, whatever happens, it holds whole rows and can be resumed.
 
-A *result* is the bytes of an array row with its seed set to 0, as `results_of` gives them.
+A *result* here is the bytes of an array row with its seed set to 0, as `results_of` gives them.
 """
 
 import io
 import os
-import re
 import select
 import sys
 import time
-from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
 from typing import BinaryIO, Literal, TypeAlias
 
 import numpy as np
 
-from golfsolve.dealing.shuffles import Shuffle, find_shuffle
 from golfsolve.errors import (
     InputError,
     RunError,
@@ -29,28 +26,24 @@ from golfsolve.errors import (
     printable,
     quoted,
 )
-from golfsolve.notation.games import named_variant
-from golfsolve.surveys.base import DEAL_COLUMNS, Cells, Chunk, Measure, results_of, tidy
+from golfsolve.files import OutputFile
+from golfsolve.game.variants import table_order
+from golfsolve.surveys.base import DEAL_COLUMNS, Chunk, Measure, parse_row, results_of
 
 # Apart from their seeds, a survey's rows are much alike. So each distinct result is formatted or
 # parsed only once, and this many are remembered.
 MOST_REMEMBERED = 1 << 15
+_ROWS_READ_AT_ONCE = 1 << 15
+_SYNC_SECONDS = 2.0
+_WHOLE_WRITE = getattr(select, "PIPE_BUF", 512)  # the largest atomic write to a pipe
+_WRITTEN_BY = {  # the job that writes a file, by its last column
+    "budget": f"a batch without {option('hidden_stock', True)} or {option('player')}",
+    "score": f"a batch with {option('player')}",
+    "value": f"a batch with {option('hidden_stock', True)}",
+    "grade": "grade",
+}
 
-_FILE_OF_DEALS = re.compile("file-[0-9a-f]{12}")
-
-
-def numbering_of(shuffle: str) -> Shuffle:
-    """Return the shuffle that a CSV names. A file of deals gets a stand-in that counts from 1."""
-    is_file = _FILE_OF_DEALS.fullmatch(shuffle)
-    return Shuffle(shuffle, 1, 2**63 - 1, (), by_rows=False) if is_file else find_shuffle(shuffle)
-
-
-def parse_row(kind: type[Measure], cells: Cells) -> tuple[Measure, bytes]:
-    """Return a row's measure, and its result as `results_of` would give it."""
-    variant, shuffle = named_variant(tidy(cells["variant"])), numbering_of(tidy(cells["shuffle"]))
-    shuffle.check_variant(variant)
-    measure, fields = kind.parse(variant, shuffle.name, cells)
-    return measure, np.array((0, *fields), kind.ROW).tobytes()
+IfExists: TypeAlias = Literal["refuse", "resume", "replace"]
 
 
 class LineFormat(dict[bytes, bytes]):
@@ -65,11 +58,11 @@ class LineFormat(dict[bytes, bytes]):
         if len(self) > MOST_REMEMBERED:
             self.clear()
             self._results.clear()
-        measure = self.measure
-        cells = measure.settings | measure.format(np.frombuffer(result, measure.ROW)[0])
-        columns = measure.COLUMNS[measure.COLUMNS.index("seed") + 1 :]
-        after_seed = ",".join(cells[column] for column in columns).encode() + b"\n"
-        self._results[after_seed] = result
+        row, columns = np.frombuffer(result, self.measure.ROW)[0], self.measure.COLUMNS
+        for measure in *self.measure.resumes, self.measure:
+            cells = measure.settings | measure.format(row)
+            after_seed = ",".join(cells[n] for n in columns[len(DEAL_COLUMNS) :]).encode() + b"\n"
+            self._results[after_seed] = result
         self[result] = self.before_seed.replace(b"%", b"%%") + b"%d," + after_seed
         return self[result]
 
@@ -96,7 +89,9 @@ class CsvFormat:
     """The lines of one job: the header, and then for each seed a line for each measure."""
 
     def __init__(self, measures: Sequence[Measure]) -> None:
-        self.lines = [LineFormat(measure) for measure in measures]
+        # The games have a fixed order, so a file resumes however they are typed.
+        in_order = sorted(measures, key=lambda measure: table_order(measure.variant))
+        self.lines = [LineFormat(measure) for measure in in_order]
         self.header = ",".join(measures[0].COLUMNS).encode() + b"\n"
         self.longest_line = 256 + max(len(each.before_seed) for each in self.lines)
 
@@ -109,15 +104,18 @@ class CsvFormat:
             lines[number :: len(self.lines)] = map(each.__getitem__, results)
         return b"".join(lines) % tuple(seeds)
 
+    def chunk_of(self, seeds: list[int], results: list[bytes]) -> Chunk:
+        """Return the rows of these seeds, from their results in the order of the lines."""
+        chunk = {}
+        for number, each in enumerate(self.lines):
+            own = results[number :: len(self.lines)][: len(seeds)]
+            chunk[each.measure] = rows = np.frombuffer(bytearray().join(own), each.measure.ROW)
+            rows["seed"] = seeds
+        return chunk
 
-IfExists: TypeAlias = Literal["refuse", "resume", "replace"]
 
-_SYNC_SECONDS = 2.0
-_WHOLE_WRITE = getattr(select, "PIPE_BUF", 512)  # the largest atomic write to a pipe
-
-
-class CsvOutput(ABC):
-    """A CSV that is open for writing. It is left untouched until `begin` is called."""
+class CsvOutput:
+    """A CSV that goes to standard output, a pipe or a device. Nothing is written before `begin`."""
 
     def __init__(self, file: BinaryIO, name: str, form: CsvFormat) -> None:
         self._file, self.name, self._form = file, name, form
@@ -129,15 +127,8 @@ class CsvOutput(ABC):
     def write(self, chunk: Chunk) -> None:
         self._append(self._form.render(chunk))
 
-    @abstractmethod
     def _append(self, lines: bytes) -> None:
         """Write some whole lines, or raise RunError."""
-
-
-class _CsvStream(CsvOutput):
-    """Standard output, a pipe or a device. What has been written cannot be taken back."""
-
-    def _append(self, lines: bytes) -> None:
         # Each write is small and ends a line, so an interruption never leaves half a row.
         start = 0
         try:
@@ -155,20 +146,61 @@ class _CsvStream(CsvOutput):
 class CsvFile(CsvOutput):
     """A regular file, opened without a buffer. It can be read back, and cut to whole rows."""
 
-    def __init__(self, file: BinaryIO, name: str, form: CsvFormat) -> None:
+    def __init__(self, file: BinaryIO, name: str, form: CsvFormat, is_resumed: bool) -> None:
         super().__init__(file, name, form)
+        self.is_resumed, self.begun = is_resumed, False
+        self.seeds_done = 0  # how many of the job's seeds `read_back` has passed
         self._size = 0  # in bytes, of the lines to keep
         self._synced = time.monotonic()
-        self.begun = False
 
-    def read_back(
-        self, seeds: range, take: Callable[[Chunk], None], may_skip: bool = False
-    ) -> range:
-        """Give `take` the rows that the file has, and return the seeds that are still to do."""
-        with open(self._file.fileno(), "rb", closefd=False) as buffered:
-            buffered.seek(0)
-            done, self._size = scan(buffered, self.name, self._form, seeds, take, may_skip)
-        return seeds[done:]
+    def read_back(self, seeds: range, may_skip: bool = False) -> Iterator[Chunk]:
+        """Check every line, and yield the rows of each seed that has all of its lines.
+
+        `may_skip` allows gaps between seeds, for a job of one measure that keeps only some deals.
+        """
+        form, width = self._form, len(self._form.lines)
+        self.seeds_done = self._size = 0
+        with open(self._file.fileno(), "rb", closefd=False) as file:
+            file.seek(0)
+            lines = iter(partial(file.readline, form.longest_line), b"")
+            if (header := next(lines, b"")) != form.header:
+                if _is_torn(header, form.header, file, form.longest_line):
+                    return
+                raise self.refusal(_header_difference(header), 1)
+            size = self._size = len(header)
+            whole_seeds: list[int] = []
+            results: list[bytes] = []
+            for index, line in enumerate(lines):
+                seed, expected = seeds.start + self.seeds_done, form.lines[index % width]
+                if may_skip:
+                    written = line.removeprefix(expected.before_seed).partition(b",")[0]
+                    seed = max(seed, int(written) if written.isdigit() else 0)
+                if (result := expected.result_in(line, seed)) is None:
+                    start = expected.before_seed if may_skip else expected.start(seed)
+                    if _is_torn(line, start, file, form.longest_line):
+                        break
+                    cause = _row_difference(line, expected.measure, seed, self.seeds_done > 0)
+                    raise self.refusal(cause, index + 2)
+                if seed >= seeds.stop:
+                    raise self.goes_past(seeds.stop - seeds.start, index + 2)
+                results.append(result)
+                size += len(line)
+                if len(results) % width == 0:
+                    self._size, self.seeds_done = size, seed + 1 - seeds.start
+                    whole_seeds.append(seed)
+                    if len(results) >= _ROWS_READ_AT_ONCE:
+                        yield form.chunk_of(whole_seeds, results)
+                        whole_seeds, results = [], []
+            yield form.chunk_of(whole_seeds, results)
+
+    def refusal(self, cause: str, line: int | None = None) -> InputError:
+        """Return the error for a file that this job cannot continue."""
+        return located(f"cannot resume: {cause}", self.name, line)
+
+    def goes_past(self, count: int, line: int | None = None) -> InputError:
+        """Return the error for a file that has more than `count` deals."""
+        asked = counted(count, "deal")
+        return self.refusal(f"it goes past the {asked} asked for: raise {option('count')}", line)
 
     def begin(self) -> None:
         self.begun = True
@@ -212,160 +244,50 @@ class CsvFile(CsvOutput):
 
 
 @contextmanager
-def open_output(name: str, measures: Sequence[Measure], if_exists: IfExists) -> Iterator[CsvOutput]:
-    """Open a CSV, or standard output for `-`. Only a CsvFile is ever opened to be resumed."""
+def open_output(
+    name: str, measures: Sequence[Measure], if_exists: IfExists, keep: Sequence[str] = ()
+) -> Iterator[CsvOutput]:
+    """Open a CSV, or standard output for `-`. It is never one of the files in `keep`.
+
+    A new file is removed again if `begin` is never called.
+    """
     form = CsvFormat(measures)
-    exists = os.path.exists(name)  # noqa: PTH110 - unlike Path's method, this never raises
-    if name != "-" and (not exists or Path(name).is_file()):
-        with _open_file(name, form, if_exists) as output:
-            yield output
-    elif if_exists == "resume":
-        raise located("only a regular file can be resumed", name)
-    elif name == "-":
-        yield _CsvStream(sys.stdout.buffer, "standard output", form)
-    else:
-        with _open(name, "wb") as file:
-            yield _CsvStream(file, name, form)
-
-
-@contextmanager
-def _open_file(name: str, form: CsvFormat, if_exists: IfExists) -> Iterator[CsvFile]:
-    """Open and lock a regular file. A new file is removed again if `begin` is never called."""
-    is_new = not os.path.lexists(name)
-    with ExitStack() as stack:
-        file = stack.enter_context(_open(name, "x+b" if is_new else "r+b"))
-        stack.enter_context(_lock(name))
-        if not is_new and if_exists == "refuse":
-            resume, force = option("resume", True), option("force", True)
-            raise located(f"it exists: {resume} continues it, and {force} replaces it", name)
-        output = CsvFile(file, name, form)
+    # Unlike Path's methods, these never raise.
+    is_special = os.path.exists(name) and not os.path.isfile(name)  # noqa: PTH110, PTH113
+    if name == "-" or is_special:
+        if if_exists == "resume":
+            raise located("only a regular file can be resumed", name)
+        if name == "-":
+            yield CsvOutput(sys.stdout.buffer, "standard output", form)
+            return
         try:
-            yield output
-            output.sync()
-        finally:
-            file.close()  # Windows cannot remove a file that is open
-            if is_new and not output.begun:
-                with suppress(OSError):
-                    Path(name).unlink()
-
-
-def _open(name: str, mode: str) -> BinaryIO:
+            stream = io.FileIO(name, "w")
+        except OSError as error:
+            raise InputError(f"cannot write {printable(name)}: {error.strerror}") from None
+        with stream:
+            yield CsvOutput(stream, name, form)
+        return
+    remedy = f"{option('resume', True)} continues it, and {option('force', True)} replaces it"
+    file = OutputFile(name, if_exists != "refuse", keep, remedy=remedy).open()
+    is_new, output = "x" in file.mode, CsvFile(file, name, form, if_exists == "resume")
     try:
-        return io.FileIO(name, mode)
-    except FileNotFoundError:
-        raise located("cannot write it: its folder does not exist", name or "''") from None
-    except OSError as error:
-        raise located(f"cannot write it: {error.strerror}", name) from None
-
-
-@contextmanager
-def _lock(name: str) -> Iterator[None]:
-    """Lock a CSV against other writers. The system frees the lock however the process ends.
-
-    The lock is on a file beside the CSV, since on Windows a lock would also shut out readers.
-    """
-    from filelock import FileLock, Timeout
-
-    csv = Path(name).resolve()
-    path = csv.with_name(f".{csv.name}.lock")
-    # A "soft" lock would outlive a killed job, and then keep it from being resumed.
-    lock = FileLock(path, blocking=False, fallback_to_soft=False)
-    try:
-        lock.acquire()
-    except Timeout:
-        raise located("another golfsolve is writing it", name) from None
-    except OSError:
-        pass  # a file system without locks, as some clusters have, is no reason to stop
-    try:
-        yield
+        yield output
+        output.sync()
     finally:
-        with suppress(OSError):  # on Windows, filelock removes it instead
-            path.unlink()
-        lock.release()
+        file.close()  # Windows cannot remove a file that is open
+        if is_new and not output.begun:
+            with suppress(OSError):
+                Path(name).unlink()
 
 
-_CHUNK_SEEDS = 8192
-_WRITTEN_BY = {  # the job that writes a file, by its last column
-    "budget": f"a batch without {option('hidden_stock', True)} or {option('player')}",
-    "score": f"a batch with {option('player')}",
-    "value": f"a batch with {option('hidden_stock', True)}",
-    "grade": "grade",
-}
-
-
-def scan(
-    file: BinaryIO,
-    name: str,
-    form: CsvFormat,
-    seeds: range,
-    take: Callable[[Chunk], None],
-    may_skip: bool = False,
-) -> tuple[int, int]:
-    """Check every line, and give `take` the rows of each seed that has all of its lines.
-
-    Returns how many of the seeds are done, and how many bytes of the file to keep. `may_skip`
-    allows gaps between seeds, for a job of one measure that writes only some of its deals.
-    """
-
-    def refusal(cause: str, line_number: int) -> InputError:
-        return located(f"cannot resume: {cause}", name, line_number)
-
-    def is_torn(line: bytes, start: bytes) -> bool:
-        """Return whether an interrupted write could have left this line as the file's end."""
-        # After a power cut, some file systems leave zeros where data had not reached the disk.
-        written = line.rstrip(b"\0")
-        goes_on = start.endswith(b",") and written.startswith(start)
-        begins_well = goes_on or start.startswith(written)
-        if not begins_well or b"\n" in line or len(written) == form.longest_line:
-            return False
-        return not any(more.strip(b"\0") for more in iter(partial(file.read, 1 << 16), b""))
-
-    lines = iter(partial(file.readline, form.longest_line), b"")
-    header = next(lines, b"")
-    if header != form.header:
-        if is_torn(header, form.header):
-            return 0, 0
-        raise refusal(_header_difference(header), 1)
-
-    width = len(form.lines)
-    results: list[bytes] = []
-    whole_seeds: list[int] = []
-    size = whole_size = len(header)
-    done = 0
-    for index, line in enumerate(lines):
-        seed, expected = seeds.start + done, form.lines[index % width]
-        if may_skip:
-            if is_torn(line, expected.before_seed):
-                break
-            written = line.removeprefix(expected.before_seed).partition(b",")[0]
-            seed = max(seed, int(written) if written.isdigit() else 0)
-        if (result := expected.result_in(line, seed)) is None:
-            if is_torn(line, expected.start(seed)):
-                break
-            raise refusal(_row_difference(line, expected.measure, seed, done > 0), index + 2)
-        if seed >= seeds.stop:
-            asked = counted(seeds.stop - seeds.start, "deal")
-            raise refusal(f"it goes past the {asked} asked for: raise {option('count')}", index + 2)
-        results.append(result)
-        size += len(line)
-        if len(results) % width == 0:
-            whole_size, done = size, seed + 1 - seeds.start
-            whole_seeds.append(seed)
-            if len(whole_seeds) == _CHUNK_SEEDS:
-                take(_as_chunk(form, whole_seeds, results))
-                whole_seeds, results = [], []
-    take(_as_chunk(form, whole_seeds, results))
-    return done, whole_size
-
-
-def _as_chunk(form: CsvFormat, seeds: list[int], results: list[bytes]) -> Chunk:
-    """Return the rows of these seeds, from their results in the order of the file."""
-    chunk = {}
-    for number, each in enumerate(form.lines):
-        own = results[number :: len(form.lines)][: len(seeds)]
-        chunk[each.measure] = rows = np.frombuffer(bytearray().join(own), each.measure.ROW)
-        rows["seed"] = seeds
-    return chunk
+def _is_torn(line: bytes, start: bytes, rest: BinaryIO, longest_line: int) -> bool:
+    """Say whether a write of a line with this `start`, if cut short, could have left this end."""
+    # After a power cut, some file systems leave zeros where data had not reached the disk.
+    written = line.rstrip(b"\0")
+    goes_on = start.endswith(b",") and written.startswith(start)
+    if not (goes_on or start.startswith(written)) or b"\n" in line or len(written) == longest_line:
+        return False
+    return not any(more.strip(b"\0") for more in iter(partial(rest.read, 1 << 16), b""))
 
 
 def _header_difference(header: bytes) -> str:

@@ -1,7 +1,7 @@
 """The measures of a batch: deals that are solved, played, or valued with the stock hidden."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,7 @@ import numpy as np
 from golfsolve.analysis.odds import exact_odds
 from golfsolve.analysis.simulate import play_game
 from golfsolve.analysis.solve import settle_limits
-from golfsolve.dealing.sources import Lot, position_of
+from golfsolve.dealing.sources import Lot, StoredDecks, position_of
 from golfsolve.errors import InputError, RunError, option, quoted
 from golfsolve.game.ranks import Deals, deals_of
 from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
@@ -118,6 +118,12 @@ class Solved(Scored):
     def settings(self) -> dict[str, str]:
         return super().settings | {"goal": self.goal, "budget": str(self.budget or "")}
 
+    @property
+    def resumes(self) -> list[Measure]:
+        # The sweep needs no budget, but may continue rows that the search made with its default.
+        searched = replace(self, budget=self.variant.default_budget)
+        return [searched] if self.engine == "sweep" else []
+
     @classmethod
     def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
         # Rows are tallied together whatever their goal and budget, so those cells are only checked
@@ -160,6 +166,7 @@ class Played(Scored):
 
     ROW = np.dtype([("seed", "i8"), ("won", "?"), ("removed", "i4"), ("score", "i4")])
     COLUMNS = (*DEAL_COLUMNS, "player", "goal", "removed", "score")
+    ACTIVITY = "Playing"
 
     @property
     def largest_chunk(self) -> int:
@@ -261,8 +268,8 @@ class Hidden(Measure):
     def contradict(self, kept: Rows, others: Rows) -> Mask:
         return abs(_millionths(kept) - _millionths(others)) > _TOLERANCE
 
-    def new_tally(self) -> "ValueTally":
-        return ValueTally(self)
+    def new_tally(self, decks: StoredDecks | None = None) -> "ValueTally":
+        return ValueTally(self, decks)
 
     @property
     def order(self) -> tuple[Any, ...]:
@@ -274,8 +281,8 @@ class ValueTally(Tally):
 
     measure: Hidden
 
-    def __init__(self, measure: Hidden) -> None:
-        super().__init__(measure)
+    def __init__(self, measure: Hidden, decks: StoredDecks | None = None) -> None:
+        super().__init__(measure, decks)
         self._mean = Mean()  # in whole millionths, so that the order of adding cannot change it
         lowest, highest = measure.limits
         bins = _CHANCE_BINS if measure.goal == "win" else highest - lowest
@@ -298,7 +305,6 @@ class ValueTally(Tally):
 
     def _figures(self) -> dict[str, Any]:
         return {
-            "deals": self.deals,
             "goal": self.measure.goal,
             "mean": round(self.mean, 8),
             "interval": rounded(self.interval),

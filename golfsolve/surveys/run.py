@@ -1,5 +1,6 @@
-"""Running a survey: lots of deals go to an executor, and their chunks come back in seed order."""
+"""Runs a survey: lots of deals go to workers, and their chunks come back in order of seed."""
 
+import logging
 import math
 import os
 import sys
@@ -7,38 +8,105 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
-from golfsolve.dealing.sources import DealSource, Lot
+from golfsolve.dealing.sources import DealSource, Lot, StoredDecks
+from golfsolve.errors import counted
 from golfsolve.jit import Integers
 from golfsolve.surveys.base import Chunk, Measure, Rows
-from golfsolve.surveys.csv_output import CsvOutput
+from golfsolve.surveys.csv_output import CsvFile, CsvOutput
 from golfsolve.surveys.scores import Summary
 
 Chunks: TypeAlias = Generator[Chunk, None, None]
 # `run_chunks` with its workers already chosen.
 Runner: TypeAlias = Callable[[Sequence[Measure], DealSource, range | Integers], Chunks]
+# Shows the progress of one stage of the work. It takes the stage's label, its total, its unit and
+# the amount done already, and yields a function that adds to that amount.
+Meter: TypeAlias = Callable[
+    [str, int | None, str, int], AbstractContextManager[Callable[..., None]]
+]
 
 # Per worker. It is enough to keep the other workers busy while one is held up by a hard deal.
 _CHUNKS_IN_FLIGHT = 16
+_MEASURES_AT_FULL_SIZE = 16  # with more, lots are smaller, so that a chunk's size has a limit
+
+_log = logging.getLogger("golfsolve")
 
 
-def write_and_tally(
-    chunks: Chunks, summary: Summary, csv: CsvOutput | None, after_each: Callable[[Chunk], None]
-) -> None:
-    """Write every chunk to the CSV, if there is one, and add it to the summary."""
-    with closing(chunks):
-        if csv:
-            csv.begin()
-        for chunk in chunks:
+def no_meter(*stage: object) -> AbstractContextManager[Callable[..., None]]:
+    """Show nothing. This is the Meter of work that nobody watches."""
+    return nullcontext(lambda amount: None)
+
+
+@dataclass
+class Survey:
+    """Some measures, the deals to measure, the workers to use, and any CSV file to write."""
+
+    measures: Sequence[Measure]  # in the order in which their summaries are shown
+    source: DealSource
+    seeds: range | Integers  # with a CSV, a range
+    runner: Runner
+    csv: CsvOutput | None = None
+    meter: Meter = no_meter
+
+    def run(self, take: Callable[[Chunk], None]) -> None:
+        """Give `take` every chunk: those that a resumed CSV has, and then each new one."""
+        seeds, csv, done = self.seeds, self.csv, 0
+        if isinstance(csv, CsvFile) and csv.is_resumed:
+            assert isinstance(seeds, range)
+            with self.meter("Reading", self.total, "deals", 0) as advance:
+                for chunk in self._saved_chunks(csv, seeds):
+                    take(chunk)
+                    advance(_size(chunk))
+                    done += _size(chunk)
+            seeds = seeds[csv.seeds_done :]
+            if done:
+                _log.info(f"{csv.name} has {counted(done, 'deal')} already.")
+        with (
+            self.meter(self.measures[0].ACTIVITY, self.total, "deals", done) as advance,
+            closing(self._new_chunks(seeds, done)) as chunks,
+        ):
             if csv:
-                csv.write(chunk)
+                csv.begin()
+            for chunk in chunks:
+                if csv:
+                    csv.write(chunk)
+                take(chunk)
+                advance(_size(chunk))
+
+    def summarise(self, watch: Callable[[Chunk], None] = lambda chunk: None) -> Summary:
+        """Run the survey and return its summary. `watch` is also given every chunk."""
+        decks = self.source if isinstance(self.source, StoredDecks) else None
+        summary = Summary(self.measures.index, decks)
+
+        def take(chunk: Chunk) -> None:
             summary.add(chunk)
-            after_each(chunk)
+            watch(chunk)
+
+        self.run(take)
+        return summary
+
+    @property
+    def total(self) -> int | None:
+        """How many deals will get a row, if that is known."""
+        # A range of every seed is too long for `len`.
+        return self.seeds.stop - self.seeds.start if isinstance(self.seeds, range) else None
+
+    def _saved_chunks(self, csv: CsvFile, seeds: range) -> Iterator[Chunk]:
+        return csv.read_back(seeds)
+
+    def _new_chunks(self, seeds: range | Integers, done: int) -> Chunks:
+        """Yield the chunks of the seeds that are left, when `done` deals have a row already."""
+        return self.runner(self.measures, self.source, seeds)
+
+
+def _size(chunk: Chunk) -> int:
+    return len(next(iter(chunk.values())))
 
 
 def compute_chunk(
@@ -102,6 +170,7 @@ def _split(seeds: range | Integers, measures: Sequence[Measure], jobs: int) -> I
     """
     step = min(measure.chunk_step for measure in measures)
     largest = min(measure.largest_chunk for measure in measures)
+    largest = math.ceil(largest / max(len(measures) / _MEASURES_AT_FULL_SIZE, 1))
     while len(ahead := seeds[: 2 * jobs * largest]):
         size = math.ceil(len(ahead) / (2 * jobs * step)) * step
         yield np.array(seeds[:size], np.int64)

@@ -1,13 +1,14 @@
-"""What solved and played deals have in common: each deal has a score, and is won or is not."""
+"""Sums up deals that have a score, whether solved or played, and compares them deal by deal."""
 
 from abc import abstractmethod
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
+from golfsolve.dealing.sources import StoredDecks, dealt_as
 from golfsolve.game.rules import HOLES, PAR, PLAYERS, Goal, Player
 from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved
 from golfsolve.jit import Integers
@@ -38,14 +39,10 @@ class Scored(Measure):
 
     def deals_like(self, other: "Scored") -> bool:
         """Return whether a seed lays out the same cards for both measures."""
-        ours, theirs = (
-            (each.shuffle, each.variant.layout, each.variant.deck, each.variant.first_waste)
-            for each in (self, other)
-        )
-        return ours == theirs
+        return self.shuffle == other.shuffle and dealt_as(self.variant) == dealt_as(other.variant)
 
-    def new_tally(self) -> "ScoreTally":
-        return ScoreTally(self)
+    def new_tally(self, decks: StoredDecks | None = None) -> "ScoreTally":
+        return ScoreTally(self, decks)
 
     @property
     def order(self) -> tuple[Any, ...]:
@@ -57,12 +54,13 @@ class ScoreTally(Tally):
 
     measure: Scored
 
-    def __init__(self, measure: Scored) -> None:
-        super().__init__(measure)
+    def __init__(self, measure: Scored, decks: StoredDecks | None = None) -> None:
+        super().__init__(measure, decks)
         self._counts = Counter[tuple[int, int]]()  # by score and lower bound
         self.worst: list[tuple[int, Solution]] = []  # each with its seed
         self.worst_distinct: list[tuple[int, Solution]] = []  # leaves out repeats of a deal
-        self._versus: Versus | None = None
+        # The comparison with the nearest earlier measure that lays out the same cards, if any.
+        self.versus: Versus | None = None
 
     def _count(self, rows: Rows, is_repeat: Mask) -> None:
         scores, bounds = rows["score"], self.measure.lower_bounds(rows)
@@ -78,25 +76,6 @@ class ScoreTally(Tally):
         self.worst = self._worst_of(self.worst, rows[worst_first[:WORST_SHOWN]])
         distinct = worst_first[~is_repeat[worst_first]]
         self.worst_distinct = self._worst_of(self.worst_distinct, rows[distinct[:WORST_SHOWN]])
-
-    def compare(self, chunk: Chunk, earlier: Sequence[Measure]) -> None:
-        scored = (each for each in reversed(earlier) if isinstance(each, Scored))
-        if not (other := next(filter(self.measure.deals_like, scored), None)):
-            return
-        # When saved files are merged, a measure that sorts closer to this one can first appear in a
-        # later chunk. It has no rows for the earlier seeds, so starting again loses nothing.
-        if not self._versus or self._versus.other != other:
-            self._versus = Versus(self.measure, other)
-        if self.measure in chunk and other in chunk:
-            self._versus.add(chunk[self.measure], chunk[other])
-
-    @property
-    def versus(self) -> "Versus | None":
-        """The comparison with the last measure before this one that lays out the same cards.
-
-        It is None if there is no such measure, or no deal has a verdict under both.
-        """
-        return self._versus if self._versus and self._versus.deals else None
 
     def _worst_of(
         self, earlier: list[tuple[int, Solution]], rows: Rows
@@ -161,7 +140,7 @@ class ScoreTally(Tally):
     def _figures(self) -> dict[str, Any]:
         statuses, player = self.count_by("status"), self.measure.player
         fields: dict[str, Any] = {"player": player, "goal": self.measure.goal} if player else {}
-        fields |= {"deals": self.deals, "won": statuses["won"]}
+        fields |= {"won": statuses["won"]}
         if not player:  # a player's loss proves nothing about the deal
             fields |= {"lost": statuses["lost"], "unknown": statuses["unknown"]}
         fields |= {"win_rate": self.win_rate, "interval": rounded(self.interval)}
@@ -169,13 +148,13 @@ class ScoreTally(Tally):
             fields["unproven"] = self.unproven
         fields |= {"mean_removed": self.mean("removed"), "mean_score": self.mean("score")}
         fields["score_interval"] = rounded(self.score_interval)
-        fields["versus"] = self.versus and self.versus.as_json()
+        fields["versus"] = self.versus.as_json() if self.versus and self.versus.deals else None
         for suffix, holes in ("", HOLES), ("_18", 2 * HOLES):
             for name, chance in zip(("won", "par"), self.round_chances(holes), strict=True):
                 fields[f"round_{name}{suffix}"] = float(f"{chance:.8g}")
         shown = ("removed", "score") if player else ("status", "removed", "score", "optimal")
         fields["worst"] = [
-            {"seed": seed, **{name: getattr(result, name) for name in shown}}
+            {"seed": seed, "name": self.name_of(seed), **{n: getattr(result, n) for n in shown}}
             for seed, result in self.worst
         ]
         return fields | {"removed": self.count_by("removed"), "scores": self.count_by("score")}
@@ -185,8 +164,9 @@ class ScoreTally(Tally):
 class Versus:
     """Running totals for one measure against another. Each gap is `this` minus `other`."""
 
-    this: "Scored"
-    other: "Scored"
+    this: Scored
+    other: Scored
+    shared: int = 0  # deals that both have, with or without a verdict
     only_this: int = 0  # deals that this wins and the other loses
     only_other: int = 0
     scores_are_proven: bool = True
@@ -197,6 +177,7 @@ class Versus:
         if not np.array_equal(these["seed"], others["seed"]):
             _, here, there = np.intersect1d(these["seed"], others["seed"], True, True)
             these, others = these.take(here), others.take(there)
+        self.shared += len(these)
         scores = np.array([these["score"], others["score"]], np.int64)
         bounds = np.array([self.this.lower_bounds(these), self.other.lower_bounds(others)])
         decided = ((scores <= 0) | (bounds > 0)).all(axis=0)
@@ -210,6 +191,7 @@ class Versus:
 
     @property
     def deals(self) -> int:
+        """How many deals were compared."""
         return self._score_gaps.count
 
     @property
@@ -247,23 +229,39 @@ class Versus:
 class Summary:
     """Gathers the chunks of a survey, which must come in order of seed."""
 
-    def __init__(self) -> None:
-        self.tallies: list[Tally] = []  # in the order in which they are shown
+    def __init__(
+        self,
+        order: Callable[[Measure], Any] = lambda measure: measure.order,
+        decks: StoredDecks | None = None,
+    ) -> None:
+        self.tallies: list[Tally] = []  # sorted by `order`
+        self._order, self._decks = order, decks
         self._by_measure: dict[Measure, Tally] = {}
 
     def add(self, chunk: Chunk) -> None:
+        chunk = {measure: rows for measure, rows in chunk.items() if len(rows)}
+        if new := chunk.keys() - self._by_measure.keys():
+            self._by_measure |= {measure: measure.new_tally(self._decks) for measure in new}
+            self.tallies = [self._by_measure[m] for m in sorted(self._by_measure, key=self._order)]
+            self._pair_up()
         for measure, rows in chunk.items():
-            if len(rows):
-                self._tally_for(measure).add(rows)
-        measures = [tally.measure for tally in self.tallies]
-        for number, tally in enumerate(self.tallies):
-            tally.compare(chunk, measures[:number])
+            (tally := self._by_measure[measure]).add(rows)
+            if isinstance(tally, ScoreTally) and tally.versus and tally.versus.other in chunk:
+                tally.versus.add(rows, chunk[tally.versus.other])
 
-    def _tally_for(self, measure: Measure) -> Tally:
-        if measure not in self._by_measure:
-            self._by_measure[measure] = measure.new_tally()
-            self.tallies = sorted(self._by_measure.values(), key=lambda each: each.measure.order)
-        return self._by_measure[measure]
+    def _pair_up(self) -> None:
+        """Compare each tally of scores with the nearest earlier one that has the same cards.
+
+        When saved files are merged, a nearer measure can first appear in a later chunk. It has no
+        rows for the earlier seeds, so starting the comparison again loses nothing.
+        """
+        earlier: list[Scored] = []
+        for tally in self.tallies:
+            if isinstance(tally, ScoreTally):
+                other = next(filter(tally.measure.deals_like, reversed(earlier)), None)
+                if other and not (tally.versus and tally.versus.other == other):
+                    tally.versus = Versus(tally.measure, other)
+                earlier.append(tally.measure)
 
     @property
     def deals(self) -> int:

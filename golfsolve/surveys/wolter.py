@@ -1,9 +1,10 @@
 """Jan Wolter's figures ("Experimental Analysis of Golf Solitaire", 2013), and ours beside them."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from golfsolve.analysis.solve import solve
 from golfsolve.game.position import Position
+from golfsolve.surveys.base import Tally
 from golfsolve.surveys.scores import ScoreTally
 from golfsolve.surveys.stats import wilson_interval
 
@@ -37,12 +38,28 @@ class Comparison(NamedTuple):
     interval: tuple[float, float] | None = None  # our interval, if the figure is judged by one
 
 
-def compare(tally: ScoreTally) -> list[Comparison]:
+class Check(NamedTuple):
+    """One game's tally, and its figures beside Wolter's."""
+
+    tally: ScoreTally
+    figures: list[Comparison]  # the win rate comes first
+
+    @property
+    def matches(self) -> bool:
+        return all(each.matches is not False for each in self.figures)
+
+    def as_json(self) -> dict[str, Any]:
+        published = [each._asdict() for each in self.figures]
+        return self.tally.as_json() | {"matches": self.matches, "published": published}
+
+
+def compare(tally: Tally) -> Check:
     """Compare a game's figures with Wolter's.
 
     With all his deals, each of our figures must round to his. With fewer, only the win rate can be
     judged: his must lie in our interval. The seeds that he names are solved either way.
     """
+    assert isinstance(tally, ScoreTally)
     variant = tally.measure.variant
     his, whole = _WOLTER[variant.name], tally.deals == DEALS
 
@@ -64,4 +81,4 @@ def compare(tally: ScoreTally) -> list[Comparison]:
     for seed, published in his.removed_by_seed.items():
         ours = solve(Position.from_seed(seed, variant)).removed
         comparisons.append(Comparison(f"Seed {seed} removes", published, ours, ours == published))
-    return comparisons
+    return Check(tally, comparisons)

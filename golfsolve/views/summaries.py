@@ -1,89 +1,133 @@
 """The text that sums up a survey: its deals, win rates, comparisons and distributions."""
 
 import math
-import sys
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from itertools import groupby
-from typing import TextIO, TypeAlias
+from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby, pairwise
+from typing import TypeAlias, TypeVar
 
-from rich.console import RenderableType
-from rich.table import Table
-from rich.text import Text
+from click import style
 
+import golfsolve
 from golfsolve.dealing.shuffles import SHUFFLES
-from golfsolve.errors import counted, listed, printable
+from golfsolve.errors import counted, listed, printable, quoted
 from golfsolve.game.layout import GOLF
 from golfsolve.game.rules import HOLES
+from golfsolve.game.variants import Variant
+from golfsolve.notation.games import base_title, changes_between, short_names
+from golfsolve.surveys import wolter
 from golfsolve.surveys.base import Measure, Tally
 from golfsolve.surveys.grades import WINNABLE_GRADES, GradeTally
 from golfsolve.surveys.measures import ValueTally
-from golfsolve.surveys.scores import ScoreTally, Versus
+from golfsolve.surveys.scores import Scored, ScoreTally, Versus
 from golfsolve.surveys.stats import Interval, wilson_interval
-from golfsolve.surveys.wolter import DEALS, SAMPLE_CONFIDENCE, Comparison
-from golfsolve.views import parts
-from golfsolve.views.terminal import show
+from golfsolve.views import text
 
+T = TypeVar("T")
 Names: TypeAlias = dict[Measure, str]
-Paragraph: TypeAlias = list[RenderableType]
-Columns: TypeAlias = Sequence[ScoreTally]  # the tallies that share a table
-Cell: TypeAlias = Callable[[ScoreTally], str]  # gives one row's text for a column
+Columns: TypeAlias = Sequence[ScoreTally]  # the tallies that stand side by side in a table
+Game: TypeAlias = tuple[Variant, str]  # with its shuffle
 
+MOST_COLUMNS = 4  # games; with more, each has a row instead
+_SIDE_BY_SIDE = 3  # columns that fit a screen
 _MOST_DECIMALS = 3
 # The fewest decimals of a mean. With none, 34.8 cards removed would read as 35: a win every time.
 _MEAN_DECIMALS = 1
+_FEW_REPEATS = 0.02  # a smaller share of the deals is not worth a mention
 _KINDS: dict[type[Tally], str] = {ValueTally: " with the stock face down", GradeTally: " graded"}
 
 
-def titles(measures: Sequence[Measure]) -> Names:
-    """Return a name for each measure: its game, any player, and its shuffle if shuffles differ."""
-    one_shuffle = len({measure.shuffle for measure in measures}) == 1
-    games = Counter(game.title for game in {measure.variant for measure in measures})
-
-    def title(measure: Measure) -> str:
-        game = measure.variant
-        name = game.title if games[game.title] == 1 else game.name
-        shuffle = "" if one_shuffle else f"({measure.shuffle})"
-        return printable(" ".join(filter(None, [name, shuffle, measure.played_by])))
-
-    return {measure: title(measure) for measure in measures}
-
-
-def show_summaries(
+def summary_lines(
     tallies: Sequence[Tally],
-    stream: TextIO | None = None,
     deals_file: str | None = None,
     csv_file: str | None = None,
-) -> None:
-    """Print a summary, naming the file that the deals came from and the CSV written, if any."""
+    bar: str = "#",
+) -> list[str]:
+    """Return a summary. It names any file of deals and any CSV, and draws its bars with `bar`."""
     names = titles([tally.measure for tally in tallies])
     scored = [tally for tally in tallies if isinstance(tally, ScoreTally)]
-    valued = [tally for tally in tallies if isinstance(tally, ValueTally)]
-    graded = [tally for tally in tallies if isinstance(tally, GradeTally)]
-    tables = list(_in_tables(scored))
-    paragraphs: list[Paragraph] = [
+    in_rows = has_many_games(scored)
+    tables = [] if in_rows else list(_in_tables(scored))
+    paragraphs = [
         list(_which_deals(tallies, names, deals_file, csv_file)),
+        _row_for_each_game(scored) if in_rows else [],
         *(_win_rates(columns, names) for columns in tables),
         list(_notes_on_win_rates(scored)),
-        _values(valued, names),
-        *(_grades(tally, names) for tally in graded),
-        list(_comparisons(tables, names)),
-        *(_distribution(columns, names, stream) for columns in tables),
-        _worst_deals(scored, names),
+        _values([tally for tally in tallies if isinstance(tally, ValueTally)], names),
+        *(list(_grades(tally, names)) for tally in tallies if isinstance(tally, GradeTally)),
+        [] if in_rows else list(_comparisons(scored, names)),
+        *(_distribution(columns, names, bar) for columns in tables),
+        [] if in_rows else _worst_deals(scored, names),
+        [text.dim(f"Made by golfsolve {golfsolve.__version__}.")],
     ]
-    spaced = [part for paragraph in paragraphs if paragraph for part in ("", *paragraph)]
-    show(*spaced[1:], stream=stream)
+    return [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)][1:]
 
 
-def _in_tables(tallies: Sequence[ScoreTally]) -> Iterator[Columns]:
-    """Group the tallies by their tableau's size, or by game if there are players to compare."""
-    several_players = len({tally.measure.player for tally in tallies}) > 1
+def wolter_lines(checks: Sequence[wolter.Check]) -> list[str]:
+    """Say whether our figures match Wolter's, and then show them side by side."""
+    is_sample = checks[0].tally.deals < wolter.DEALS
+    verdict = "Some figures do NOT match"
+    if all(check.matches for check in checks):
+        verdict = f"Every figure {'that a sample can judge ' * is_sample}matches"
+    rows = [["", *[text.dim("Wolter"), text.dim("Ours")] * len(checks)]]
+    for figures in zip(*(check.figures for check in checks), strict=True):
+        rows.append([figures[0].figure])
+        for each in figures:
+            ours = f"{each.ours:.1f}" if isinstance(each.ours, float) else str(each.ours)
+            mismatch = style(f"{ours} MISMATCH", "red", bold=True)
+            rows[-1] += [str(each.published), mismatch if each.matches is False else ours]
+    rows.append(["Deals won"])
+    for check in checks:
+        rows[-1] += ["", f"{check.tally.count_by('status')['won']:,}"]
+    games = [cell for check in checks for cell in (f"  {check.tally.measure.variant.title}", "")]
+    lines = [text.heading(f"{verdict} Jan Wolter's study of Golf (2013)."), ""]
+    lines += text.table(["", *games[:-1]], rows, right=range(1, len(rows[0])))
+    if is_sample:
+        ends = (check.figures[0].interval or () for check in checks)
+        spans = listed("{:.1f} to {:.1f}%".format(*each) for each in ends)
+        note = f"his win rates must lie in its {wolter.SAMPLE_CONFIDENCE} intervals: {spans}"
+        lines += ["", *text.wrapped(f"This is a sample, so the means are not judged, and {note}.")]
+    return lines
 
-    def table_of(tally: ScoreTally) -> object:
-        return tally.measure.variant if several_players else tally.measure.variant.tableau_size
 
-    for _, alike in groupby(tallies, table_of):
-        yield from parts.screenfuls(list(alike))
+# Names
+
+
+def game_of(measure: Measure) -> Game:
+    return measure.variant, measure.shuffle
+
+
+def has_many_games(tallies: Sequence[Tally]) -> bool:
+    return len({tally.measure.variant for tally in tallies}) > MOST_COLUMNS
+
+
+def game_titles(games: Sequence[Game], names: dict[Variant, str] | None = None) -> dict[Game, str]:
+    """Return each game's short name, or one of `names`, with its shuffle if the shuffles differ."""
+    names = names or short_names(variant for variant, _ in games)
+    shuffles_differ = len({shuffle for _, shuffle in games}) > 1
+    return {(v, shuffle): names[v] + f" ({shuffle})" * shuffles_differ for v, shuffle in games}
+
+
+def titles(measures: Sequence[Measure]) -> Names:
+    """Return a name for each measure: its game, and any player."""
+    games = game_titles(list(map(game_of, measures)))
+    return {each: f"{games[game_of(each)]} {each.played_by}".rstrip() for each in measures}
+
+
+def way_of_playing(measure: Scored) -> str:
+    return measure.played_by.capitalize() or "Every card known"
+
+
+def row_names(tallies: Sequence[Tally]) -> tuple[str, dict[Game, str]]:
+    """Return a heading and a name for each game. Changes to one game are named by what differs."""
+    games = list(dict.fromkeys(game_of(tally.measure) for tally in tallies))
+    variants = [variant for variant, _ in games]
+    changes = changes_between(variants)
+    if len(set(map(base_title, variants))) > 1 or not all(changes.values()):
+        return "Game", game_titles(games)
+    shared = set.intersection(*(set(variant.title.split("+")) for variant in variants))
+    heading = "+".join(part for part in variants[0].title.split("+") if part in shared)
+    return heading, game_titles(games, changes)
 
 
 # Figures, to the precision of the sample
@@ -97,6 +141,12 @@ def _decimals(interval: Interval, fewest: int = 0) -> int:
 
 def _fixed(number: float, decimals: int, sign: str = "") -> str:
     return f"{round(number, decimals) + 0.0:{sign}.{decimals}f}"  # adding 0.0 turns -0.0 into 0.0
+
+
+def _bound(figure: float, decimals: int, up: bool) -> str:
+    """Write a bound, rounded so that it still holds: `up` for an upper bound, else down."""
+    scaled = round(figure * 10**decimals, 6)
+    return _fixed((math.ceil if up else math.floor)(scaled) / 10**decimals, decimals)
 
 
 def _span(interval: Interval, fewest_decimals: int = 0, sign: str = "") -> str:
@@ -114,46 +164,63 @@ def _percent_span(interval: Interval, deals: int) -> str:
     decimals = min(_decimals((low, high)), one_deal)
     step = 10**-decimals
     if round(high, decimals) == 100 and low >= step:
-        return f"over {parts.rounded_bound(min(low, 100 - step), decimals, up=False)}%"
+        return f"over {_bound(min(low, 100 - step), decimals, up=False)}%"
     if round(low, decimals) == 0 and high <= 100 - step:
-        return f"under {parts.rounded_bound(max(high, step), decimals, up=True)}%"
+        return f"under {_bound(max(high, step), decimals, up=True)}%"
     return f"{_span((low, high))}%"
+
+
+def sampled(share: float, decimals: int) -> str:
+    """Write a sampled chance as a percentage, but never 0% or 100%, which no sample can prove."""
+    return text.percent(min(max(share, 1e-12), 1 - 1e-12), decimals)
 
 
 def win_rate_text(tally: ScoreTally) -> str:
     """Return the win rate, marked as a bound if some deals are unknown."""
     decimals = _decimals(_percentages(tally.interval))
     if tally.count_by("status")["unknown"]:
-        return f">= {parts.rounded_bound(100 * tally.win_rate, decimals, up=False)}%"
+        return f">= {_bound(100 * tally.win_rate, decimals, up=False)}%"
     if tally.win_rate in (0, 1):
         return "all" if tally.win_rate else "none"
-    return parts.percent(tally.win_rate, decimals)
+    return text.percent(tally.win_rate, decimals)
+
+
+def _win_interval(tally: ScoreTally) -> str:
+    return _percent_span(tally.interval, tally.deals)
 
 
 def _mean_removed(tally: ScoreTally) -> str:
     mean, decimals = tally.mean("removed"), _decimals(tally.score_interval, _MEAN_DECIMALS)
     if tally.unproven_removed:
-        return f">= {parts.rounded_bound(mean, decimals, up=False)}"
+        return f">= {_bound(mean, decimals, up=False)}"
     return _fixed(mean, decimals)
 
 
 def mean_score_text(tally: ScoreTally) -> str:
     """Return the mean score, marked as a bound if some scores are not proven."""
     mean, decimals = tally.mean("score"), _decimals(tally.score_interval, _MEAN_DECIMALS)
-    if tally.unproven:
-        return f"<= {parts.rounded_bound(mean, decimals, up=True)}"
-    return _fixed(mean, decimals)
+    return f"<= {_bound(mean, decimals, up=True)}" if tally.unproven else _fixed(mean, decimals)
 
 
 def _round_chance(tally: ScoreTally, which: int) -> str:
-    """Return one of `round_chances`, as precisely as if the sample were played as rounds.
+    """Return one of `round_chances`, as precisely as if the sample had been played as rounds.
 
     Par is set for Golf's tableau, so any other gets no figure. Nor does a sample of a few rounds.
     """
     if tally.measure.variant.tableau_size != GOLF.size or tally.deals < 100 or tally.unproven:
         return ""
     chance, rounds = tally.round_chances()[which], tally.deals / HOLES
-    return parts.sampled(chance, _decimals(_percentages(wilson_interval(chance * rounds, rounds))))
+    interval = _percentages(wilson_interval(chance * rounds, rounds))
+    if (decimals := _decimals(interval, fewest=-1)) >= 0:
+        return sampled(chance, decimals)
+    tens = 10 * round(10 * chance)
+    return {0: "<10%", 100: ">90%"}.get(tens, f"about {tens}%")
+
+
+def _win_rate_gap(versus: Versus) -> tuple[str, str]:
+    """Return the gap in percentage points, and its interval."""
+    ends = _percentages(versus.win_rate_interval)
+    return _fixed(100 * versus.win_rate_gap, _decimals(ends), "+"), _span(ends, sign="+")
 
 
 # The paragraphs, in the order in which they are printed
@@ -161,20 +228,21 @@ def _round_chance(tally: ScoreTally, which: int) -> str:
 
 def _which_deals(
     tallies: Sequence[Tally], names: Names, deals_file: str | None, csv_file: str | None
-) -> Iterator[RenderableType]:
+) -> Iterator[str]:
     """Yield a heading for each distinct set of deals, and then the remarks on them."""
     alike: defaultdict[tuple[str, int], list[Tally]] = defaultdict(list)
     for tally in tallies:
         alike[_describe_deals(tally, deals_file), tally.seeds_checksum].append(tally)
     for (description, _), own in alike.items():
         whose = listed(names[tally.measure] + _KINDS.get(type(tally), "") for tally in own)
-        yield parts.heading(description if len(alike) == 1 else f"{description}: {whose}")
+        yield text.heading(description if len(alike) == 1 else f"{description}: {whose}")
     if len(alike) > 1:
         yield "These are different deals, so luck explains some of the gaps between the figures."
-    if repeats := max(tally.repeats or 0 for tally in tallies):
-        many = f"{repeats:,}" if len(alike) == 1 else f"Up to {repeats:,}"
-        verb = "repeats" if repeats == 1 else "repeat"
-        yield f"{many} of them {verb} an earlier deal: seeds such as 12 and 1212 shuffle alike."
+    most = max(tallies, key=lambda tally: (tally.repeats or 0) / tally.deals)
+    if most.repeats and most.repeats >= _FEW_REPEATS * most.deals:
+        many = f"{most.repeats:,}" if len(alike) == 1 else f"Up to {most.repeats:,}"
+        why = ": seeds such as 12 and 1212 shuffle alike" * (most.measure.shuffle in SHUFFLES)
+        yield f"{many} of them repeat{'s' * (most.repeats == 1)} an earlier deal{why}."
     if csv_file:
         yield f"The rows are in {printable(csv_file)}."
 
@@ -189,18 +257,47 @@ def _describe_deals(tally: Tally, deals_file: str | None) -> str:
     return deals if tally.deals == last - first + 1 else f"{deals}, {tally.deals:,} of them"
 
 
-def _table(title: str, columns: Columns, names: Names, rows: Iterable[tuple[str, Cell]]) -> Table:
-    """Return a table with a column for each tally, and each row that has anything to show."""
-    headings = [names[tally.measure] for tally in columns]
-    table = parts.table(title, *headings, right=range(1, len(columns) + 1))
-    for label, cell in rows:
-        if any(cells := list(map(cell, columns))):
-            table.add_row(label, *cells)
-    return table
+def _row_for_each_game(tallies: Sequence[ScoreTally]) -> list[str]:
+    """Return a table for many games. The more ways they are played, the less it shows of each."""
+    heading, games = row_names(tallies)
+    ways: defaultdict[str, dict[Game, ScoreTally]] = defaultdict(dict)
+    for tally in tallies:
+        ways[way_of_playing(tally.measure)][game_of(tally.measure)] = tally
+    above = {game: previous for previous, game in pairwise(games)}
+
+    def gap(tally: ScoreTally) -> str:
+        versus, game = tally.versus, game_of(tally.measure)
+        is_paired = versus and versus.deals and game_of(versus.other) == above.get(game)
+        return "{} ({})".format(*_win_rate_gap(versus)) if versus and is_paired else ""
+
+    figures: list[tuple[str, Callable[[ScoreTally], str]]] = [
+        ("Win rate", win_rate_text),
+        ("95% interval", _win_interval),
+        ("Mean score", mean_score_text),
+        ("Points over the row above", gap),
+    ]
+    columns = [["", text.dim(heading), *games.values()]]
+    for way, own in ways.items():
+        for number, (label, cell) in enumerate(figures[: {1: 4, 2: 2, 3: 2}.get(len(ways), 1)]):
+            if any(cells := [cell(own[game]) if game in own else "" for game in games]):
+                columns.append(["" if number else text.heading(way), text.dim(label), *cells])
+    lines = text.table((), list(zip(*columns, strict=True)), right=range(1, len(columns)))
+    return lines if any(tally.measure.player for tally in tallies) else lines[1:]
 
 
-def _win_rates(columns: Columns, names: Names) -> Paragraph:
-    def count(status: str) -> Cell:
+def _in_tables(tallies: Sequence[ScoreTally]) -> Iterator[Columns]:
+    """Group the tallies by their tableau's size, or by game if there are players to compare."""
+    several_players = len({tally.measure.player for tally in tallies}) > 1
+
+    def table_of(tally: ScoreTally) -> object:
+        return tally.measure.variant if several_players else tally.measure.variant.tableau_size
+
+    for _, alike in groupby(tallies, table_of):
+        yield from _divided(own := list(alike), math.ceil(len(own) / _SIDE_BY_SIDE))
+
+
+def _win_rates(columns: Columns, names: Names) -> list[str]:
+    def count(status: str) -> Callable[[ScoreTally], str]:
         return lambda tally: f"{tally.count_by('status')[status]:,}"
 
     def score_interval(tally: ScoreTally) -> str:
@@ -208,18 +305,20 @@ def _win_rates(columns: Columns, names: Names) -> Paragraph:
 
     any_unknown = any(tally.count_by("status")["unknown"] for tally in columns)
     statuses = ("won", "lost", "unknown") if any_unknown else ("won",)
-    rows: list[tuple[str, Cell]] = [
+    figures: list[tuple[str, Callable[[ScoreTally], str]]] = [
         ("Deals", lambda tally: f"{tally.deals:,}"),
         *((status.title(), count(status)) for status in statuses),
         ("Win rate", win_rate_text),
-        ("  95% interval", lambda tally: _percent_span(tally.interval, tally.deals)),
+        ("  95% interval", _win_interval),
         ("Mean cards removed", _mean_removed),
         ("Mean score", mean_score_text),
         ("  95% interval", score_interval),
         ("9 holes: round won", lambda tally: _round_chance(tally, 0)),
         ("9 holes: par made", lambda tally: _round_chance(tally, 1)),
     ]
-    return [_table("", columns, names, rows)]
+    rows = [[label, *map(cell, columns)] for label, cell in figures]
+    headings = ["", *(names[tally.measure] for tally in columns)]
+    return text.table(headings, [row for row in rows if any(row[1:])], range(1, len(headings)))
 
 
 def _notes_on_win_rates(tallies: Sequence[ScoreTally]) -> Iterator[str]:
@@ -230,166 +329,139 @@ def _notes_on_win_rates(tallies: Sequence[ScoreTally]) -> Iterator[str]:
     if players - {None}:
         yield "A player sees only the cards that are face up."
     if any(tally.unproven for tally in tallies):
-        yield parts.BOUND_NOTE
+        yield text.BOUND_NOTE
     if any(tally.count_by("status")["unknown"] for tally in tallies):
         yield "Unknown deals ran out of budget. The interval allows for either verdict."
 
 
-def _values(tallies: Sequence[ValueTally], names: Names) -> Paragraph:
-    table = parts.table("Game", "Deals", "Figure", "Mean", "95% interval", right=(1, 3, 4))
+def _values(tallies: Sequence[ValueTally], names: Names) -> list[str]:
+    rows = []
     for tally in tallies:
         if tally.measure.goal == "win":
-            mean = parts.percent(tally.mean, _decimals(_percentages(tally.interval)))
+            mean = text.percent(tally.mean, _decimals(_percentages(tally.interval)))
             cells = "chance to win", mean, _percent_span(tally.interval, tally.deals)
         else:
             mean = _fixed(tally.mean, _decimals(tally.interval, _MEAN_DECIMALS))
             cells = "expected score", mean, _span(tally.interval, _MEAN_DECIMALS)
-        table.add_row(names[tally.measure], f"{tally.deals:,}", *cells)
-    return [parts.heading("Best play with the stock face down"), table] if tallies else []
+        rows.append([names[tally.measure], f"{tally.deals:,}", *cells])
+    table = text.table(["Game", "Deals", "Figure", "Mean", "95% interval"], rows, right=(1, 3, 4))
+    return [text.heading("Best play with the stock face down"), *table] if rows else []
 
 
-def _grades(tally: GradeTally, names: Names) -> Paragraph:
-    table = parts.table("Grade", "Deals", "Share", "An ordinary player wins", right=(1, 2, 3))
+def _grades(tally: GradeTally, names: Names) -> Iterator[str]:
+    yield text.heading(f"{names[tally.measure]}: {tally.deals:,} graded, by simulated play")
+    rows = []
     for grade, wins in tally.win_shares.items():
-        count, won = tally.counts[grade], "never" if grade == "lost" else parts.sampled(wins, 1)
-        table.add_row(grade, f"{count:,}", parts.percent(count / tally.deals, 0), won)
-    title = parts.heading(f"{names[tally.measure]}: {tally.deals:,} graded, by simulated play")
-    if not tally.rests_on_near_misses:
-        return [title, table]
-    never_won = tally.never_won
-    winnable = counted(sum(tally.counts[grade] for grade in WINNABLE_GRADES), "winnable deal")
-    shares = listed(f"{count:,} {grade}" for grade, count in never_won.items() if count)
-    return [
-        title,
-        table,
-        "",
-        f"The ordinary player never won {sum(never_won.values()):,} of the {winnable} ({shares}).",
-        "Their grades rest on near misses: how close that player came to winning.",
-    ]
+        count, won = tally.counts[grade], "never" if grade == "lost" else sampled(wins, 1)
+        rows.append([grade, f"{count:,}", text.percent(count / tally.deals, 0), won])
+    yield from text.table(["Grade", "Deals", "Share", "An ordinary player wins"], rows, (1, 2, 3))
+
+    notes = []
+    if rare := tally.rare_grades:
+        shares = listed(f"{text.percent(share, 0)} are {grade}" for grade, share in rare.items())
+        notes.append(f"Some grades are rare in this game: of its winnable deals, {shares}.")
+        notes.append("To choose levels by how often they are won, use --win-share.")
+    never_won = sum(tally.never_won.values())
+    winnable = sum(tally.counts[grade] for grade in WINNABLE_GRADES)
+    if 3 * never_won > winnable:
+        deals = f"{never_won:,} of the {counted(winnable, 'winnable deal')}"
+        notes.append(f"The player never won {deals}, so near misses set their difficulty.")
+    if notes:
+        yield from ["", *text.wrapped(" ".join(notes))]
+
+    yield from _each_grade(tally)
 
 
-def _comparisons(tables: Iterable[Columns], names: Names) -> Iterator[str]:
+def _each_grade(tally: GradeTally) -> Iterator[str]:
+    """Yield a table with a row for each deal, if the deals are few."""
+    rows = []
+    for seed, status, _, share, difficulty, grade in (row.item() for row in tally.rows):
+        figures = [f"{share:.1%}", f"{difficulty:.1f}"] if status == "won" else ["", ""]
+        rows.append([str(seed), grade, *figures, printable(tally.name_of(seed) or "")])
+    if rows:
+        deal = "Seed" if tally.measure.shuffle in SHUFFLES else "Deal"
+        headings = [deal, "Grade", "Win share", "Difficulty"] + ["Name"] * any(r[-1] for r in rows)
+        yield from ["", *text.table(headings, rows, right=(0, 2, 3))]
+
+
+def _comparisons(tallies: Sequence[ScoreTally], names: Names) -> Iterator[str]:
     """Yield the lines that compare tallies deal by deal, or say why two neighbours cannot be."""
-    for columns in tables:
-        for left, tally in zip([None, *columns], columns, strict=False):
-            if versus := tally.versus:
-                yield from _comparison(versus, names)
-            if left and not (versus and versus.other == left.measure):
-                pair = f"{names[tally.measure]} and {names[left.measure]}"
-                yield f"{pair} share no decided deals, so they are not compared deal by deal."
+    for left, tally in pairwise(tallies):
+        if (versus := tally.versus) and versus.deals:
+            yield from _comparison(versus, names)
+            continue
+        other, reason = left.measure, "they deal different cards"
+        if versus:
+            other = versus.other
+            reason = "no deal has a verdict in both" if versus.shared else "they share no seed"
+        pair = f"{names[tally.measure]} and {names[other]}"
+        yield from text.wrapped(f"{pair} are not compared deal by deal, since {reason}.")
 
 
 def _comparison(versus: Versus, names: Names) -> Iterator[str]:
     other = names[versus.other]
     wins, loses = (f"{n:,}" if n else "none" for n in (versus.only_this, versus.only_other))
     yield f"{names[versus.this]} against {other}, on the same {counted(versus.deals, 'deal')}:"
-    yield f"  It wins {wins} that {other} loses, and loses {loses} that {other} wins."
-    ends = _percentages(versus.win_rate_interval)
-    gap = _fixed(100 * versus.win_rate_gap, _decimals(ends), "+")
-    yield f"  Win rate: {gap} percentage points (95% interval {_span(ends, sign='+')})."
+    yield f"  It wins {wins} that the other loses, and loses {loses} that the other wins."
+    yield "  Win rate: {} percentage points (95% interval {}).".format(*_win_rate_gap(versus))
     if versus.scores_are_proven:
         ends = versus.score_interval
         gap = _fixed(versus.score_gap, _decimals(ends, _MEAN_DECIMALS), "+")
         yield f"  Mean score: {gap} (95% interval {_span(ends, _MEAN_DECIMALS, '+')})."
 
 
-def _distribution(columns: Columns, names: Names, stream: TextIO | None) -> Paragraph:
-    bar = "█" if (stream or sys.stdout).encoding.lower().startswith("utf") else "#"
-    return [distribution_table(columns, names, bar)]
+def _distribution(columns: Columns, names: Names, bar: str) -> list[str]:
+    """Return a short table of the cards removed, with bars, for games with one size of tableau."""
+    distributions = [tally.count_by("removed") for tally in columns]
+    count_width = len(f"{max(tally.deals for tally in columns):,}")
+    longest_bar = max({1: 40, 2: 22}.get(len(columns), 13) - count_width, 1)  # to fit the screen
 
-
-def _worst_deals(tallies: Sequence[ScoreTally], names: Names) -> Paragraph:
-    """List the worst losses. They can be ranked only if the score of every loss is proven."""
-    lines: Paragraph = []
-    for tally in tallies:
-        losses = [f"{seed} ({r.score})" for seed, r in tally.worst_distinct if r.score > 0]
-        if losses and not tally.unproven_removed:
-            lines.append(f"  {names[tally.measure]}: {', '.join(losses)}")
-    return [parts.heading("Worst seeds (cards left)"), *lines] if lines else []
-
-
-_TAIL_SHARE = 0.04  # the tail is this share of the deals: those that remove the fewest cards
-_BODY_ROWS, _TAIL_ROWS = 12, 3
-_COUNT_AND_BAR = 13  # characters, so that three columns fit a screen of 80
-
-
-def distribution_table(
-    tallies: Sequence[ScoreTally], names: Mapping[Measure, str], bar: str
-) -> Table:
-    """Return the table for games with one size of tableau. `bar` is the character of the bars."""
-    headings = (
-        names[tally.measure] + (" (lower bounds)" if tally.unproven_removed else "")
-        for tally in tallies
-    )
-    table = parts.table("Cards\nremoved", *headings, right=(0,))
-    distributions = [tally.count_by("removed") for tally in tallies]
-    count_width = len(f"{max(tally.deals for tally in tallies):,}")
-    longest_bar = max(_COUNT_AND_BAR - count_width, 1)
-
-    def cell(count: int, deals: int) -> Text:
-        share = parts.percent(count / deals, 1 if deals >= 1000 else 0)
-        length = round(longest_bar * count / deals)
-        return Text.assemble(f"{count:>{count_width},} {share:>6} ", (bar * length, "cyan"))
-
-    for row in _rows(distributions, tallies[0].measure.variant.tableau_size):
-        counts = [sum(each[removed] for removed in row) for each in distributions]
-        if any(counts):
-            label = str(row[0]) if len(row) == 1 else f"{row[-1]} to {row[0]}"
-            cells = (cell(n, t.deals) if n else "" for n, t in zip(counts, tallies, strict=True))
-            table.add_row(label, *cells)
-    return table
-
-
-def _rows(distributions: Sequence[Counter[int]], tableau_size: int) -> list[range]:
-    """Return the numbers of cards that each row covers, from a win downwards.
-
-    A win has a row to itself. The few deals that remove fewest cards share a few wide rows.
-    """
-    fewest = min(map(min, distributions))
-    body_end = min(map(_end_of_tail, distributions))
-    body, tail = range(tableau_size - 1, body_end - 1, -1), range(body_end - 1, fewest - 1, -1)
-    win = range(tableau_size, tableau_size + 1)
-    return [win, *_divided(body, _BODY_ROWS), *_divided(tail, _TAIL_ROWS)]
-
-
-def _end_of_tail(counts: Counter[int]) -> int:
-    """Return the fewest cards removed by any deal outside the tail."""
-    ascending, so_far, tail = sorted(counts), 0, _TAIL_SHARE * counts.total()
-    return next(removed for removed in ascending if (so_far := so_far + counts[removed]) > tail)
-
-
-def _divided(numbers: range, most_parts: int) -> list[range]:
-    size = max(math.ceil(len(numbers) / most_parts), 1)
-    return [numbers[start : start + size] for start in range(0, len(numbers), size)]
-
-
-_MARKS = {True: Text("match", "green"), False: Text("MISMATCH", "bold red"), None: Text()}
-
-
-def show_comparisons(
-    tallies: Sequence[ScoreTally],
-    comparisons: Sequence[Sequence[Comparison]],
-    all_match: bool,
-    stream: TextIO,
-) -> None:
-    """Print Wolter's table with our figures beside his, and say whether they all match."""
-    deals = tallies[0].deals
-    table = parts.table("Game", "Figure", "Published", "Ours", "", "", right=(2, 3))
-    for tally, (won, *others) in zip(tallies, comparisons, strict=True):
-        detail = f"{tally.count_by('status')['won']:,} wins"
-        if won.interval:
-            detail = "{:.1f} to {:.1f}%".format(*won.interval)
-        rates = f"{won.published:.1f}%", f"{won.ours:.1f}%"
-        table.add_row(tally.measure.variant.title, "Won", *rates, detail, _MARKS[won.matches])
-        for each in others:
-            ours = f"{each.ours:.1f}" if isinstance(each.ours, float) else str(each.ours)
-            table.add_row("", each.figure, str(each.published), ours, "", _MARKS[each.matches])
-    title = parts.heading("Jan Wolter's published figures (2013), and ours")
-    notes = []
-    if deals < DEALS:
-        notes.append(
-            f"This is a sample: win rates are judged by their {SAMPLE_CONFIDENCE} interval."
+    def cell(count: int, deals: int) -> str:
+        share = text.percent(count / deals, 1 if deals >= 1000 else 0)
+        drawn = bar * round(longest_bar * count / deals)
+        return (
+            f"{count:>{count_width},} {share:>6} {drawn and style(drawn, 'cyan')}" if count else ""
         )
-    if all_match:
-        notes.append(f"Every figure {'that was judged ' if deals < DEALS else ''}matches.")
-    show("", title, "", table, "", *notes, stream=stream)
+
+    rows = []
+    for group in _groups(distributions, columns[0].measure.variant.tableau_size):
+        if any(counts := [sum(each[removed] for removed in group) for each in distributions]):
+            label = str(group[0]) if len(group) == 1 else f"{group[-1]} to {group[0]}"
+            rows.append([label, *(cell(n, t.deals) for n, t in zip(counts, columns, strict=True))])
+    headings = (names[t.measure] + " (lower bounds)" * bool(t.unproven_removed) for t in columns)
+    return text.table(["Removed", *headings], rows, right=(0,))
+
+
+def _groups(distributions: Sequence[Counter[int]], tableau_size: int) -> list[Sequence[int]]:
+    """Return the numbers of cards that each row of a distribution covers, from a win downwards.
+
+    A win has a row to itself. The 4% of deals that remove fewest cards share three wide rows.
+    """
+
+    def end_of_tail(counts: Counter[int]) -> int:
+        so_far, tail = 0, 0.04 * counts.total()
+        return next(n for n in sorted(counts) if (so_far := so_far + counts[n]) > tail)
+
+    fewest, body_end = min(map(min, distributions)), min(map(end_of_tail, distributions))
+    body, tail = range(tableau_size - 1, body_end - 1, -1), range(body_end - 1, fewest - 1, -1)
+    return [[tableau_size], *_divided(body, 12), *_divided(tail, 3)]
+
+
+def _divided(items: Sequence[T], most_parts: int) -> list[Sequence[T]]:
+    size = max(math.ceil(len(items) / most_parts), 1)
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def _worst_deals(tallies: Sequence[ScoreTally], names: Names) -> list[str]:
+    """List the worst losses. They can be ranked only if the score of every loss is proven."""
+    lines = []
+    for tally in tallies:
+        losses = []
+        for seed, result in tally.worst_distinct:
+            name = tally.name_of(seed)
+            deal = f"{seed} {quoted(name)}" if name and name != str(seed) else seed
+            losses += [f"{deal} ({result.score})"] * (result.score > 0)
+        if losses and not tally.unproven_removed:
+            lines += text.labelled(f"  {names[tally.measure]}:", losses, ",")
+    what = "seeds" if all(tally.measure.shuffle in SHUFFLES for tally in tallies) else "deals"
+    return [text.heading(f"Worst {what} (cards left)"), *lines] if lines else []

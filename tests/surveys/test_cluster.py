@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from distributed import Client
+from distributed import Client, KilledWorker
 
 from golfsolve import solve_seeds
 from running import DATA, golfsolve, has_rows, start, wait_for
@@ -136,6 +136,17 @@ def test_a_workers_memory_limit_is_named(cluster):
     cluster.add_worker(None, "--memory-limit", "1GB")
     job = ("batch", "--hidden-stock", "--start", 5, "--count", 1, "-v", "C")
     assert "--memory-limit" in golfsolve(*job, "--scheduler", cluster.address, status=1).stderr
+
+
+def test_work_that_kills_its_workers_names_resume(cluster, monkeypatch):
+    cluster.add_worker()
+
+    def give_up(*arguments):  # as Dask does when too many workers have died with one task
+        raise KilledWorker("task", None, 3)
+
+    monkeypatch.setattr("golfsolve.surveys.cluster.run_chunks", give_up)
+    error = golfsolve("batch", "--scheduler", cluster.address, status=1).stderr
+    assert all(words in error for words in ("died", "--resume continues it"))
 
 
 OTHER_VERSION = "import golfsolve; golfsolve.__version__ = '0.0.1'"

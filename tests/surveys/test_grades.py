@@ -1,10 +1,13 @@
 import json
+import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 
 import naive
 from golfsolve import Move, Position, grade, solve_seeds
+from golfsolve.jit.cache import read
 from running import DATA, answers, golfsolve, refusal
 
 JOB = ("grade", "-v", "escalator", "--start", 1000)
@@ -24,10 +27,10 @@ def test_levels_are_ready_to_ship(name):
         if level["status"] == "won":
             moves = [Move(move["from"], move["card"]) for move in level["moves"]]
             assert naive.replay(position, moves) == (position.cards_left, level["score"])
-            assert (
-                level["grade"]
-                == ["easy", "medium", "hard", "hard"][int(level["difficulty"] * 3 // 100)]
-            )
+            third = ["easy", "medium", "hard", "hard"][int(level["difficulty"] * 3 // 100)]
+            if third == "easy" and level["win_share"] < 0.5:
+                third = "medium"
+            assert level["grade"] == (third if level["win_share"] >= 0.1 else "hard")
         else:
             assert [level[k] for k in ("grade", "difficulty", "win_share", "moves")] == [
                 "lost",
@@ -81,11 +84,6 @@ def test_only_counts_the_deals_kept_and_resumes(tmp_path):
     assert summary["grades"]["easy"] + summary["grades"]["hard"] == summary["deals"] == 120
 
 
-def test_the_summary():
-    text = golfsolve(*JOB, "--count", 300).stdout
-    assert all(word in text for word in ("300 graded", "easy", "medium", "hard", "ordinary player"))
-
-
 def test_a_search_for_what_never_comes_stops_and_says_so():
     result = golfsolve("grade", "-v", "escalator+rule=A+stock=0", "--only", "easy", status=1)
     assert (
@@ -127,19 +125,102 @@ def test_resuming_refuses_a_gap(tmp_path):
     assert path.read_text() == damaged
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("name", ["A", "tripeaks"])
-def test_the_summary_says_when_grades_rest_on_near_misses(name):
-    text = golfsolve("grade", "-v", name, "--count", 200).stdout
-    assert ("near misses" in text) == (name == "A")
-    if name == "A":
-        won = (rows := grade(range(200), name))[rows["status"] == "won"]
-        assert f"never won {(won['win_share'] == 0).sum()} of the {len(won)} winnable" in text
+def test_the_summary_says_when_a_grade_is_rare():
+    text = " ".join(golfsolve("grade", "-v", "B", "--start", 1000, "--count", 30).stdout.split())
+    assert all(words in text for words in ("rare in this game", "% are easy", "--win-share"))
+    rows = grade(range(1000, 1030), "B")
+    won = rows[rows["status"] == "won"]
+    assert f"never won {(won['win_share'] == 0).sum()} of the {len(won)} winnable" in text
+    assert all(f"{row['seed']} {row['grade']} {row['win_share']:.1%}" in text for row in won)
+    assert "rare" not in golfsolve("grade", "-v", "tripeaks", "--count", 9, "--only", "hard").stdout
 
 
-def test_a_slow_scale_is_explained(monkeypatch):
+def test_the_scale_is_made_once_for_each_game_and_number_of_tries(monkeypatch):
+    kept = {}
+    monkeypatch.setattr(
+        "golfsolve.jit.cache.read", lambda n: kept.get(n) if "scale" in n else read(n)
+    )
+    monkeypatch.setattr("golfsolve.jit.cache.write", kept.__setitem__)
     monkeypatch.setattr("golfsolve.surveys.grades._PATIENCE", 0)
-    assert "a rank among 1,000 winnable deals" in golfsolve(*JOB, "--count", 1).stderr
+    job = ("grade", "-v", "tripeaks", "--count", 9, "--json", "--tries")
+    first, again, other = (golfsolve(*job, tries) for tries in (20, 20, 21))
+    is_made = ["a rank among 1,000 winnable deals" in each.stderr for each in (first, again, other)]
+    assert is_made == [True, False, True]
+    assert first.stdout == again.stdout != other.stdout
+
+
+LEVELS = ("grade", "-v", "tripeaks", "--start", 1000)
+
+
+@pytest.mark.parametrize(("only", "tries"), [((), 200), (("--only", "medium"), 30)])
+def test_levels_by_win_share(tmp_path, only, tries):
+    job = (*LEVELS, "--win-share", "30..60", "--count", 20, "--tries", tries, *only, "-o")
+    levels = answers(*job, path := tmp_path / "levels.csv")
+    expected = [
+        (row["seed"], row["win_share"])
+        for row in grade(range(1000, 1300), "tripeaks", tries=tries)
+        if 0.3 <= row["win_share"] <= 0.6 and (not only or row["grade"] == "medium")
+    ]
+    assert [(each["seed"], each["win_share"]) for each in levels] == expected[:20]
+    assert all(abs(share * tries - round(share * tries)) < 1e-4 for _, share in expected)
+    [summary] = answers("report", path)
+    shares = [each["win_share"] for each in levels if each["grade"] == "medium"]
+    assert summary["win_shares"]["medium"] == pytest.approx(np.mean(shares))
+
+    whole = path.read_text()
+    path.write_text(whole[: len(whole) // 2])
+    assert answers(*job, path, "--resume") == levels
+    assert path.read_text() == whole
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "cause"),
+    [
+        ("", "--tries 20", "another --tries"),
+        ("--win-share 40..60", "--win-share 40..60 --tries 20", "another --tries"),
+        ("--win-share 40..60", "--win-share 45..60", "--win-share"),
+        ("--win-share 40..60", "--win-share 40..65", "--win-share"),
+        ("--win-share 40..60", "", "seed"),
+        ("", "--win-share 1..100", "--win-share"),
+        ("--win-share 40..60", "--win-share 40..60 --count 9", "raise --count"),
+    ],
+)
+def test_resuming_mixes_no_tries_or_ranges(tmp_path, before, after, cause):
+    golfsolve(*LEVELS, "--count", 40, *before.split(), "-o", path := tmp_path / "levels.csv")
+    whole, error = path.read_text(), refusal(*LEVELS, *after.split(), "-o", path, "--resume")
+    assert "cannot resume" in error
+    assert cause in error
+    assert path.read_text() == whole
+
+
+def test_grades_without_floors_open_as_stored_but_do_not_resume(tmp_path):
+    old = (Path(__file__).with_name("release-1.2") / "grades-a.csv").read_text()
+    (path := tmp_path / "grades.csv").write_text(old)
+    [summary] = answers("report", path)
+    assert summary["grades"]["easy"] == old.count(",easy") > 0
+    job = ("grade", "-v", "A", "--start", 1000, "--count", 30, "-o", path)
+    assert "give --force in place of --resume" in refusal(*job, "--resume")
+    assert path.read_text() == old
+    golfsolve(*job, "--force")
+    assert re.sub(",[a-z]+\n", "", path.read_text()) == re.sub(",[a-z]+\n", "", old)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--win-share 60..40", "the lower first"),
+        ("--win-share 0.4..0.6", "whole percentages"),
+        ("--win-share 40..160", "from 0 to 100"),
+        ("--win-share 41..49 --tries 10", "raise --tries"),
+        ("--win-share 10..40 --only easy", "easy needs 50%"),
+        ("--win-share 0..40 --only lost", "must be winnable"),
+        ("--tries 0", "--tries must be from 1 to 10,000"),
+        ("--tries 11k", "--tries must be from 1 to 10,000"),
+        ("--force", "no file to replace"),
+    ],
+)
+def test_levels_that_cannot_be_are_refused_at_once(options, cause):
+    assert cause in refusal(*LEVELS, *options.split())
 
 
 def test_a_list_of_positions():

@@ -1,10 +1,10 @@
 """A batch's file survives whatever stops the batch. These use real processes."""
 
-import errno
-import io
 import signal
 import subprocess
 import sys
+import tempfile
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -12,11 +12,12 @@ from click.testing import CliRunner
 from golfsolve import InputError
 from golfsolve.cli.group import cli
 from golfsolve.notation.games import find_variants
-from golfsolve.surveys.csv_output import CsvFormat, scan
+from golfsolve.surveys.csv_output import CsvFile, CsvFormat
 from golfsolve.surveys.measures import choose_measure
-from running import DATA, answers, golfsolve, has_rows, refusal, start, wait_for
+from running import COMMAND, DATA, answers, golfsolve, has_rows, refusal, start, wait_for
 
 KEY = (DATA / "politaire-golf.csv").read_bytes()
+RELEASE = Path(__file__).with_name("release-1.2")  # what that version wrote: never edit
 JOB = ("batch", "--count", 130)
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals and limits")
 
@@ -72,7 +73,8 @@ def test_a_full_disk_leaves_whole_rows(path):
     def limit_file_size():
         resource.setrlimit(resource.RLIMIT_FSIZE, (5000, 5000))
 
-    result = golfsolve(*JOB, "-o", path, status=1, preexec_fn=limit_file_size)
+    env = {"PYTHONDONTWRITEBYTECODE": "1"}  # under the limit, Python would save half a module
+    result = golfsolve(*JOB, "-o", path, status=1, preexec_fn=limit_file_size, env=env)
     assert "--resume" in result.stderr
     assert path.read_bytes() == KEY[: KEY.rindex(b"\n", 0, 5000) + 1]
     golfsolve(*JOB, "-o", path, "--resume")
@@ -92,14 +94,46 @@ def test_whatever_a_crash_left(path, left):
 
 
 def test_a_cut_at_any_byte_keeps_every_whole_seed():
-    rows = CsvFormat([choose_measure(variant, "politaire") for variant in find_variants(["A,B,C"])])
-    for size in range(600):
-        done, kept = scan(io.BytesIO(KEY[:size]), "f", rows, range(130), lambda *chunk: None)
-        lines = KEY[:size].count(b"\n")
-        assert done == max(lines - 1, 0) // 3
-        assert KEY[:kept].count(b"\n") == (1 + 3 * done if lines else 0)
-    with pytest.raises(InputError, match="line 27"):
-        scan(io.BytesIO(KEY[:990] + bytes(300) + KEY[990:]), "f", rows, range(130), lambda *c: None)
+    form = CsvFormat([choose_measure(variant, "politaire") for variant in find_variants(["A,B,C"])])
+    with tempfile.TemporaryFile(buffering=0) as file:
+
+        def resumed(content):
+            file.seek(0)
+            file.truncate(file.write(content))
+            csv = CsvFile(file, "f", form, is_resumed=True)
+            list(csv.read_back(range(130)))
+            csv.begin()
+            file.seek(0)
+            return csv.seeds_done, file.read()
+
+        for size in range(600):
+            done = max(KEY[:size].count(b"\n") - 1, 0) // 3
+            assert resumed(KEY[:size]) == (done, b"".join(KEY.splitlines(True)[: 1 + 3 * done]))
+        with pytest.raises(InputError, match="line 27"):
+            resumed(KEY[:990] + bytes(300) + KEY[990:])
+
+
+@pytest.mark.parametrize(
+    ("name", "job"),
+    [
+        ("peaks-verdicts.csv", "-v tripeaks --goal win --start 1000 --count 45"),
+        ("double-verdicts.csv", "-v double-golf --start 1435 --count 5"),
+        pytest.param(
+            "double-scores.csv",
+            "-v double-golf --goal score --start 1436 --count 3",
+            marks=pytest.mark.slow,
+        ),
+    ],
+)
+def test_a_file_with_unproven_rows_opens_and_resumes(path, name, job):
+    path.write_bytes(old := (RELEASE / name).read_bytes())
+    [before] = answers("report", path)
+    assert before["unproven"] > 0
+    [after] = answers("batch", *job.split(), "-o", path, "--resume")
+    assert path.read_bytes().startswith(old)
+    assert after["deals"] == int(job.split()[-1]) > before["deals"]
+    assert [after] == answers("batch", *job.split(), "-o", path, "--resume")
+    assert [after] == answers("report", path)
 
 
 def test_a_larger_count_extends_a_finished_file(path):
@@ -144,25 +178,55 @@ def test_a_running_batch_can_be_read_but_not_written(path):
     job = ("batch", "--count", "1000M", "-j", 1, "--engine", "dfs", "-o", path)
     with start(*job) as first:
         wait_for(has_rows(path, 390), first)
-        for option in "--resume", "--force":
-            assert "another golfsolve is writing it" in refusal(*job, option)
+        (link := path.with_name("link.csv")).hardlink_to(path)
+        for name, option in (path, "--resume"), (path, "--force"), (link, "--force"):
+            assert "another golfsolve is writing it" in refusal(*job[:-1], name, option)
+        link.unlink()
         with path.open("rb") as file:
-            if sys.platform != "win32":  # on Windows, a lock on the CSV would fail the next line
-                import fcntl
-
-                fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             assert file.read(len(KEY)) == KEY
     golfsolve(*JOB, "-o", path, "--force")  # the killed batch's lock is no obstacle
     assert list(path.parent.iterdir()) == [path]
 
 
-def test_a_file_system_without_locks(path, monkeypatch):
-    def refuse(lock):
-        raise OSError(errno.ENOSYS, "Function not implemented")
+@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+def test_resuming_redraws_only_a_chart_of_ours(path, kind):
+    from matplotlib.figure import Figure
 
-    monkeypatch.setattr("filelock.FileLock.acquire", refuse)
-    golfsolve(*JOB, "-o", path)
-    assert path.read_bytes() == KEY
+    chart = path.with_name(f"chart.{kind}")
+    job = ("batch", "-v", "B", "-o", path, "--resume", "--plot", chart, "--count")
+    (figure := Figure()).suptitle("golfsolve 1.2")
+    figure.savefig(chart)
+    theirs = chart.read_bytes()
+    assert "not marked as a chart of golfsolve's" in refusal(*job, 5)
+    assert (chart.read_bytes(), path.exists()) == (theirs, False)
+    chart.unlink()
+    golfsolve(*job, 5)
+    first = chart.read_bytes()
+    golfsolve(*job, 9)
+    assert chart.read_bytes() != first
+
+
+def test_a_file_that_appears_during_a_batch_is_kept(path, monkeypatch):
+    chart = path.with_name("chart.svg")
+    monkeypatch.setattr(CsvFile, "sync", lambda csv: chart.write_text("mine"))
+    result = golfsolve("batch", "--count", 5, "-v", "B", "-o", path, "--plot", chart, status=2)
+    assert ("Win rate" in result.stdout, "it exists" in result.stderr) == (True, True)
+    assert chart.read_text() == "mine"
+
+
+@pytest.mark.parametrize("command", ["batch", "grade"])
+def test_force_never_replaces_an_input(tmp_path, command):
+    game, decks = tmp_path / "game.toml", tmp_path / "decks.txt"
+    game.write_text((DATA / "twin-peaks.toml").read_text())
+    decks.write_text(golfsolve("deal", 1000, "--count", 3, "-v", game).stdout)
+    before = game.read_text(), decks.read_text()
+    job = (command, "-v", game, "--order", "rows,waste,stock", "--force", "--deals")
+    for output in game, decks:
+        assert "already uses that file" in refusal(*job, decks, "-o", output)
+    with decks.open() as stdin:
+        arguments = [*COMMAND, *map(str, job), "-", "-o", decks]
+        assert subprocess.run(arguments, stdin=stdin, capture_output=True).returncode == 2
+    assert (game.read_text(), decks.read_text()) == before
 
 
 def test_rows_go_to_a_standard_output_that_has_no_descriptor():

@@ -1,5 +1,7 @@
 """Comparisons on the same deals, and the count of repeated deals."""
 
+from itertools import pairwise
+
 import numpy as np
 import pytest
 
@@ -66,7 +68,7 @@ def test_a_report_says_when_deals_are_unrelated():
     text = golfsolve("report", "-", stdin=saved).stdout
     assert "seeds 50 to 99: Golf-B" in text
     assert "different deals" in text
-    assert "not compared deal by deal" in text
+    assert "not compared deal by deal, since they share no seed" in text
 
 
 def test_unknown_deals_are_left_out_and_bounds_give_no_score():
@@ -82,13 +84,37 @@ def test_unknown_deals_are_left_out_and_bounds_give_no_score():
 
 
 def test_only_games_that_deal_alike_are_compared():
-    job = ("batch", "--count", 9, "-v", "B,tripeaks,thieves,C+must-play", "--player")
+    job = ("batch", "--count", 9, "-v", "B,C+must-play,tripeaks,thieves", "--player")
     summaries = answers(*job, "random,greedy")
     rivals = [each["versus"] and tuple(each["versus"].values())[:2] for each in summaries]
     assert rivals == [
         *(None, ("B", "random"), ("B", "greedy"), ("C+must-play", "random")),
         *(None, ("tripeaks", "random"), None, ("thieves", "random")),
     ]
+
+
+def test_the_true_reason_is_given_for_no_comparison():
+    text = golfsolve("batch", "--count", 9, "-v", "B,thieves", "--player", "random").stdout
+    assert "since they deal different cards" in " ".join(text.split())
+    rows = "A,politaire,1,unknown,30,5,false,win,9", "B,politaire,1,won,35,0,true,win,9"
+    text = golfsolve("report", "-", stdin=table(rows)).stdout
+    assert "since no deal has a verdict in both" in " ".join(text.split())
+
+
+@pytest.mark.parametrize("shuffle", ["politaire", "pysol"])
+def test_games_that_differ_in_stock_are_compared_deal_by_deal(shuffle):
+    short, whole = (Position.from_seed(1000, name, shuffle) for name in ("C+stock=9", "C"))
+    assert (short.columns, short.waste, short.stock) == (
+        whole.columns,
+        whole.waste,
+        whole.stock[:9],
+    )
+    job = ("batch", "--start", 1000, "--count", 60, "--shuffle", shuffle)
+    summaries = answers(*job, "-v", "C+stock=9..13")
+    for fewer, more in pairwise(summaries):
+        versus = more["versus"]
+        assert (versus["variant"], versus["deals"]) == (fewer["variant"], 60)
+        assert (versus["only_this"], versus["only_other"]) == (more["won"] - fewer["won"], 0)
 
 
 @pytest.mark.parametrize(
