@@ -68,7 +68,9 @@ def raw_estimates(deal: Position, offset: int) -> Iterator[tuple[str, Position, 
     positions = list(accumulate(game.moves, Position.after, initial=deal))[:-1]
     step, expert = max(3, deal.cards_left // 10), Expert(deal.variant)
     for view in (position.view() for position in positions[offset % step :: step]):
-        method, values, exact = expert._rank(view, "win")
+        method, values, exact = expert._rank(
+            view, "win", expert._value_moves(view, "win", "advice")
+        )
         move = next(iter(values))
         if method == "playouts":
             values = value_by_playouts(view, "win", [move])

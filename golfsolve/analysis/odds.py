@@ -82,10 +82,12 @@ def exact_odds(views: Sequence[Position], goal: Goal, progress: Progress) -> lis
     """Value the views of one game by the lattice, all in one pass."""
     if not views[0].legal_moves():
         return [_odds(views[0], goal, Advice({}, frozenset()))]
-    from golfsolve.hidden.lattice import value_moves
+    from golfsolve.hidden.lattice import Lattice
 
-    found, sign = [], 1 if goal == "score" else -1
-    for view, values in zip(views, value_moves(views, goal, progress), strict=True):
+    lattice, found, sign = Lattice(views, goal, progress), [], 1 if goal == "score" else -1
+    for view in views:
+        values = lattice.values(view)
+        assert values is not None
         ranked = sorted(values.items(), key=lambda pair: sign * _rounded(pair[1], goal))
         found.append(_odds(view, goal, Advice(dict(ranked), frozenset(values))))
     return found
@@ -140,11 +142,12 @@ def _odds(view: Position, goal: Goal, advice: Advice) -> Odds:
     if not advice.values:
         return Odds(float(view.score if goal == "score" else not view.cards_left), ())
     cards = {move.source: move.card for move in view.legal_moves()}
+    exact, close = advice.exact, advice.close
     moves = tuple(
-        ValuedMove(source, cards[source], _rounded(value, goal), exact=source in advice.exact)
+        ValuedMove(source, cards[source], _rounded(value, goal), exact=source in exact, close=close)
         for source, value in advice.values.items()
     )
     # A move that is only estimated might really be the best, unless nothing can beat the first.
     is_unbeatable = moves[0].value == (1 if goal == "win" else -len(view.stock))
     is_exact = moves[0].exact if is_unbeatable else all(move.exact for move in moves)
-    return Odds(moves[0].value, moves, exact=is_exact)
+    return Odds(moves[0].value, moves, exact=is_exact, close=close)

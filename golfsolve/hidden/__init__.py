@@ -1,4 +1,8 @@
-"""Play without seeing: the lattice, the planner, playouts and the simulated players."""
+"""Play without seeing the stock, nor any card that is face down.
+
+`expert` values a view's moves by the best method that it can afford: the `lattice`, whole or in
+`focus`, the `endgame` search, a `planner`, or `playouts` by one of the `quick` players.
+"""
 
 from typing import NamedTuple, TypeAlias
 
@@ -8,31 +12,29 @@ from golfsolve.game.variants import Variant
 
 Values: TypeAlias = dict[Source, float]  # by legal move: its chance to win, or its expected score
 
+_MOST_COLUMNS, _MOST_STOCK = 10, 16
+
 
 class Advice(NamedTuple):
     """What the moves of a view are worth."""
 
     values: Values  # best first
     exact: frozenset[Source]  # the moves whose values are exact, not estimated
-
-
-# What the lattice needs of a game.
-
-LATTICE_COLUMNS, LATTICE_STOCK = 10, 17
+    close: bool = False  # whether the estimates are those of the focused lattice
 
 
 def lattice_lacks(variant: Variant) -> str | None:
-    """Say what the lattice, which gives exact odds, needs that this game lacks, if anything."""
+    """Say what this game lacks, if anything, for the lattice to value every opening exactly."""
     layout = variant.layout
-    if not layout.is_columns or layout.piles > LATTICE_COLUMNS or layout.numbering > GOLF.numbering:
+    if not layout.is_columns or layout.piles > _MOST_COLUMNS or layout.numbering > GOLF.numbering:
         return "columns with no more tableaus than Golf has"
-    if len(variant.deck) != 52 or variant.out_of_play or variant.stock_size >= LATTICE_STOCK:
-        return f"one whole deck with no Jokers, and a stock of under {LATTICE_STOCK} cards"
+    if len(variant.deck) != 52 or variant.out_of_play or variant.stock_size > _MOST_STOCK:
+        return f"one whole deck with no Jokers, and a stock of under {_MOST_STOCK + 1} cards"
     if variant.face_down or not variant.fewer_draws_dominate or variant.first_waste != "dealt":
         return "a tableau face up, a first waste card, and a player who is free to draw"
     return None
 
 
 def lattice_takes(view: Position) -> bool:
-    """Say whether the lattice can value a view. Its pool must hold only the stock's cards."""
+    """Say whether a view is to be valued exactly. Its pool must hold only the stock's cards."""
     return not view.unseen and not lattice_lacks(view.variant)

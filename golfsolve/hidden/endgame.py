@@ -28,13 +28,14 @@ from golfsolve.game.ranks import (
     as_ranks,
     bit_set,
     host_ranks,
+    new_record,
     ranks_of,
 )
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.hidden import Values
-from golfsolve.hidden.planner import count_tableaus
-from golfsolve.jit import Integers, as_int, helper, kernel
+from golfsolve.hidden.odometer import count_tableaus
+from golfsolve.jit import Integers, Record, as_int, helper, kernel
 from golfsolve.jit.vectors import bit_count, lowest_bit
 
 MOST_CARDS = 12
@@ -83,7 +84,7 @@ def _written(cards: int, slot: int, rank: int) -> int:
 
 
 @helper
-def _open(work: Any, frame: Any, cards: int, seen: int) -> None:
+def _open(work: Record, frame: Any, cards: int, seen: int) -> None:
     """Start a frame on a node, and drop what can no longer matter, so that more nodes are equal.
 
     A waste card that accepts no exposed card is as good as none, so it becomes NO_CARD. Ranks that
@@ -134,7 +135,7 @@ def _after(cards: int, move: int) -> int:
 
 
 @helper
-def _next_child(work: Any, frame: Any) -> tuple[int, int]:
+def _next_child(work: Record, frame: Any) -> tuple[int, int]:
     """Take the frame's next move or rank, and return the node that it leads to."""
     choice = as_int(lowest_bit(frame.untried))
     frame.untried &= frame.untried - 1
@@ -150,7 +151,7 @@ def _next_child(work: Any, frame: Any) -> tuple[int, int]:
 
 
 @helper
-def _take_value(work: Any, frame: Any, value: float) -> None:
+def _take_value(work: Record, frame: Any, value: float) -> None:
     """Add a child's value to its frame."""
     if frame.turning != _PLAYER:
         frame.value += frame.weight * value
@@ -176,7 +177,7 @@ def _find(memo: NDArray[np.void], frame: Any) -> int:
 
 @kernel
 def value_of_move(
-    workspace: NDArray[np.void],
+    work: Record,
     stack: NDArray[np.void],
     memo: NDArray[np.void],
     cards: int,
@@ -186,7 +187,6 @@ def value_of_move(
 
     The memo's length is a power of two, and is more than the workspace's `nodes_left`.
     """
-    work: Any = workspace[0]
     depth = 0
     _open(work, stack[0], _after(cards, move), as_int(0))
     while work.nodes_left:
@@ -263,12 +263,12 @@ def _search(view: Position, goal: Goal, nodes: int) -> Values | None:
     moves: dict[Source, int] = {pile + 1: slot for slot, (pile, _) in enumerate(slots)}
     moves["stock"] = _WASTE
 
-    workspace = _new_workspace(view, goal, slots)
-    workspace["nodes_left"] = nodes
+    work = _new_workspace(view, goal, slots)
+    work["nodes_left"] = nodes
     stack, memo = np.empty(_DEEPEST, _FRAME), np.zeros(2 * nodes, _ENTRY)
     values: Values = {}
     for move in view.legal_moves():
-        value = value_of_move(workspace, stack, memo, cards, moves[move.source])
+        value = value_of_move(work, stack, memo, cards, moves[move.source])
         if math.isnan(value):
             return None
         values[move.source] = -value if goal == "score" else value
@@ -282,10 +282,9 @@ def _hosts(variant: Variant) -> Integers:
     return hosts
 
 
-def _new_workspace(view: Position, goal: Goal, slots: list[tuple[int, int]]) -> NDArray[np.void]:
+def _new_workspace(view: Position, goal: Goal, slots: list[tuple[int, int]]) -> Record:
     """Return the workspace. A slot is given as its pile, and the number of cards under it."""
-    workspace = np.zeros(1, _WORKSPACE)
-    work, covered_by = workspace[0], view.variant.layout.covered_by
+    work, covered_by = new_record(_WORKSPACE), view.variant.layout.covered_by
     for slot, (pile, under) in enumerate(slots):
         work["covered_by"][slot] = bit_set(
             other
@@ -296,4 +295,4 @@ def _new_workspace(view: Position, goal: Goal, slots: list[tuple[int, int]]) -> 
     work["unseen"] = np.bincount(as_ranks(view.pool), minlength=RANK_CODES)
     work["out_of_play"] = len(view.pool) - _cards_to_turn_up(view)
     work["must_play"], work["for_score"] = view.variant.must_play, goal == "score"
-    return workspace
+    return work

@@ -1,7 +1,11 @@
 """The expert: it values each move of a view by the best method that it can afford.
 
-It is given a view and nothing else. Work is counted in tableaus, nodes and playouts, never in
-seconds, so its advice is the same on any machine.
+It is given views and nothing else. Work is counted in tableaus, nodes and playouts, never in
+seconds, so it answers the same on any machine.
+
+When it plays, it keeps a lattice for the moves that follow, and so achieves that lattice's value.
+When it advises it makes a new one for each view, since a focused lattice underrates the moves that
+it did not expect. So advice depends on the view alone, and play on the views of the game so far.
 """
 
 import math
@@ -12,12 +16,243 @@ from golfsolve.game.cards import UNSEEN, rank_of
 from golfsolve.game.position import Position, Source
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import CLASSIC, Variant
-from golfsolve.hidden import Advice, Values, endgame, lattice_lacks, lattice_takes
-from golfsolve.hidden.planner import ExactPlan, MixedPlan, Plan, count_pools, count_tableaus
+from golfsolve.hidden import Advice, Values, endgame
+from golfsolve.hidden.focus import MOST_KEPT_ROWS
+from golfsolve.hidden.lattice import Lattice, count_rows
+from golfsolve.hidden.odometer import count_tableaus
+from golfsolve.hidden.planner import LANES, ExactPlan, MixedPlan, Plan, count_pools
 from golfsolve.hidden.playouts import rank_by_playouts, value_by_playouts
 from golfsolve.hidden.proofs import SureWins, lacks_hosts, loses_with_any_cards
 from golfsolve.progress import Heartbeat, no_progress
 from golfsolve.search.searcher import Searcher
+
+# Each method's limit of work for one move. The pairs are tableaus times possible pools, or for the
+# focus and the mixed planner tableaus times draws left.
+LATTICE_PAIRS = 15_000_000
+FOCUS_PAIRS = 1 << 25
+EXACT_PAIRS = 300_000
+MIXED_PAIRS = 5_100_000
+SEARCH_NODES = 500_000
+ENDGAME_NODES = 1 << 18
+# An endgame this small is searched with no limit on the nodes.
+_FEW_CARDS, _FEW_DRAWS = 4, 3
+_FEWEST_KEPT = 7_500  # tableaus; with room for fewer, a focused lattice loses to the planner
+_KEPT_BYTES = 64 << 20  # of a lattice, for the later moves of a game
+_TIE = 1e-6  # values are single precision, so a smaller relative difference is a tie
+# A trivial view, on which `prepare` runs each method to load its kernels.
+_TINY = Position(CLASSIC[0], [["5"], *[[]] * 6], "4", ["6"], stock_hidden=True)
+
+
+class _Valued(NamedTuple):
+    """The values that one method gives the moves, before any calibration."""
+
+    method: Literal["exact", "search", "focus", "planner", "playouts"]
+    values: Values
+    exact: frozenset[Source] = frozenset()
+
+
+def _exactly(values: Values) -> _Valued:
+    return _Valued("exact", values, frozenset(values))
+
+
+class Expert:
+    """Advises on views of one variant. It keeps its latest plans, and every sure win it finds."""
+
+    def __init__(self, variant: Variant, heartbeat: Heartbeat = no_progress) -> None:
+        self._heartbeat = heartbeat
+        self._plans: dict[Goal, Plan] = {}
+        self._lattices: dict[Goal, Lattice] = {}
+        self._sees_no_win = False  # in the lattice that was kept last
+        self._sure_wins = SureWins(variant, heartbeat)
+
+    def prepare(self, view: Position) -> None:
+        """Load the kernels of every method that this view, or any after it, can need."""
+        Searcher(view.variant).prepare()
+        ExactPlan(_TINY, "win")
+        if view.pool:
+            MixedPlan(_TINY, "win")
+            endgame.endgame_values(_TINY, "win", 0)
+        if view.pool and not _fits_planner(view):
+            rank_by_playouts(_TINY, "win")
+        if view.pool and not view.variant.must_play:
+            Lattice([_TINY], "win", no_progress, focused=True)
+
+    def choose(self, view: Position, goal: Goal) -> Source:
+        """Return the move to play. The views must be those of one game, in their order."""
+        if sure := self._sure_wins.first_move(view):
+            return sure
+        found = self._by_kept_lattice(view, goal) or self._value_moves(view, goal, "play")
+        return next(iter(self._rank(view, goal, found).values))
+
+    def advise(self, view: Position, goal: Goal) -> Advice:
+        """Return the value of every legal move, best first. The view must have a legal move."""
+        ranked = self._rank(view, goal, self._value_moves(view, goal, "advice"))
+        values = ranked.values | self._estimates(view, goal, ranked)
+        # The estimates must not overrule the ranking, so cap them at the value of its first move.
+        chosen, sign = next(iter(values)), 1 if goal == "win" else -1
+        if chosen not in ranked.exact:
+            values = {m: sign * min(sign * v, sign * values[chosen]) for m, v in values.items()}
+        values = dict(sorted(values.items(), key=lambda pair: -sign * pair[1]))
+        exact = ranked.exact
+        if view.lacks_played_cards:
+            # Some of its unseen cards are really in the waste, so only a certainty is still exact.
+            exact &= {move for move, value in values.items() if goal == "win" and value in (0, 1)}
+        return self.with_sure_wins(view, goal, Advice(values, exact, ranked.method == "focus"))
+
+    def with_sure_wins(self, view: Position, goal: Goal, advice: Advice) -> Advice:
+        """Put first the plays that clear the tableau with no draw, at their exact value."""
+        if not (first := self._sure_wins.first_move(view)):
+            return advice
+        plays = (source for source in advice.values if source not in (first, "stock"))
+        sure = [first, *(each for each in plays if self._sure_wins.first_move(view.begin(each)))]
+        values = dict.fromkeys(sure, 1.0 if goal == "win" else -float(len(view.stock)))
+        values |= {source: value for source, value in advice.values.items() if source not in sure}
+        return advice._replace(values=values, exact=advice.exact | set(sure))
+
+    def _rank(self, view: Position, goal: Goal, found: _Valued) -> _Valued:
+        """Return the moves' values, best first. Expected score may break a tie in the chance."""
+        if goal == "score":
+            return found._replace(values=dict(sorted(found.values.items(), key=lambda p: p[1])))
+        if found.method in ("focus", "planner", "playouts"):
+            found = self._with_sure_losses(view, found)
+        values, best = found.values, max(found.values.values())
+        tied = [source for source, value in values.items() if value >= best * (1 - _TIE)]
+        scores = dict.fromkeys(values, 0.0)
+        if len(tied) > 1 and (found.method == "exact" or not 0 < best < 0.95):
+            scores = self._value_moves(view, "score", "tie").values
+            values |= dict.fromkeys(tied, best)
+        # Of two moves valued at 0, one that is only estimated so may yet win.
+        is_lost = {source: source in found.exact and not values[source] for source in values}
+        order = sorted(values, key=lambda each: (-values[each], is_lost[each], scores[each]))
+        return found._replace(values={source: values[source] for source in order})
+
+    def _with_sure_losses(self, view: Position, found: _Valued) -> _Valued:
+        """Set to exactly 0 the chance of each move that is proven to lose, whatever turns up."""
+        finds_no_win = not any(found.values.values())
+        if lacks_hosts(view) or (finds_no_win and loses_with_any_cards(view, self._heartbeat)):
+            return _exactly(dict.fromkeys(found.values, 0.0))
+        lost = [move for move in found.values if move != "stock" and lacks_hosts(view.begin(move))]
+        values = found.values | dict.fromkeys(lost, 0.0)
+        if found.method != "playouts" and not any(values.values()):
+            # These methods see chances far below 1 in 1,000. Holding out for one that they cannot
+            # see would cost many cards, so all moves stay estimates, and the score decides.
+            return _Valued(found.method, values)
+        return _Valued(found.method, values, frozenset(lost))
+
+    def _estimates(self, view: Position, goal: Goal, ranked: _Valued) -> Values:
+        """Return the values to show to the player for the moves that are not exact."""
+        values = {move: value for move, value in ranked.values.items() if move not in ranked.exact}
+        if ranked.method == "playouts" and values:
+            values = value_by_playouts(view, goal, list(values))
+        if goal == "win":
+            return {move: calibrated(view, ranked.method, value) for move, value in values.items()}
+        least, most = -len(view.stock), view.cards_left
+        return {m: min(max(value, least), most - (m != "stock")) for m, value in values.items()}
+
+    def _value_moves(
+        self, view: Position, goal: Goal, purpose: Literal["advice", "play", "tie"]
+    ) -> _Valued:
+        """Value the moves by the first method that is cheap enough. A tie-break gets less work."""
+        assert view.stock_hidden
+        self._heartbeat()
+        rows, is_tie_break = count_rows(view), purpose == "tie"
+        has_lattice = not is_tie_break and rows < math.inf
+        if _is_face_up(view):
+            most_pairs = EXACT_PAIRS // (4 if has_lattice or is_tie_break else 1)
+            if _pairs(view, LANES) <= most_pairs:
+                return _exactly(self._by_plan(ExactPlan, view, goal))
+            if not view.stock or len(set(map(rank_of, view.pool))) == 1:
+                return _by_search(view, goal, self._heartbeat)
+        if has_lattice and _pairs(view, 200) <= LATTICE_PAIRS:
+            return _exactly(self._by_lattice(view, goal, purpose == "play", focused=False))
+        if values := _by_endgame(view, goal, ENDGAME_NODES // (8 if is_tie_break else 1)):
+            return _exactly(values)
+        if has_lattice and _fits_focus(view, rows):
+            return _Valued("focus", self._by_lattice(view, goal, purpose == "play", focused=True))
+        if _fits_planner(view):
+            return _Valued("planner", self._by_plan(MixedPlan, view, goal))
+        return _Valued("playouts", rank_by_playouts(view, goal))
+
+    def _by_lattice(self, view: Position, goal: Goal, keep: bool, focused: bool) -> Values:
+        self._lattices.pop(goal, None)  # frees its memory first
+        spare = _KEPT_BYTES if keep else 0
+        lattice = Lattice([view], goal, lambda _: self._heartbeat(), focused, spare)
+        values = lattice.values(view)
+        assert values
+        if keep:
+            self._lattices[goal] = lattice
+            self._sees_no_win = goal == "win" and not any(values.values())
+        return values
+
+    def _by_kept_lattice(self, view: Position, goal: Goal) -> _Valued | None:
+        """Return the values that an earlier move's lattice has, unless new ones are called for."""
+        if not (lattice := self._lattices.get(goal)):
+            return None
+        values = lattice.values(view)
+        if lattice.is_exact:
+            return _exactly(values) if values else None
+        if _pairs(view, 200) <= LATTICE_PAIRS // 8:  # the whole lattice now costs very little
+            return None
+        if self._sees_no_win:
+            return _Valued("focus", {move.source: 0.0 for move in view.legal_moves()})
+        # Otherwise chances of 0 may only mean that play has left the focus.
+        return _Valued("focus", values) if values and any(values.values()) else None
+
+    def _by_plan(self, kind: type[ExactPlan | MixedPlan], view: Position, goal: Goal) -> Values:
+        latest = self._plans.get(goal)
+        if not (isinstance(latest, kind) and latest.serves(view)):
+            self._plans[goal] = kind(view, goal)
+        return self._plans[goal].values(view)
+
+
+def _is_face_up(view: Position) -> bool:
+    return not any(UNSEEN in column for column in view.columns)
+
+
+def _fits_planner(view: Position) -> bool:
+    # In a layout of places, most of the odometer's numbers are not tableaus, and cost little.
+    most_pairs = MIXED_PAIRS if view.variant.layout.is_columns else 3 * MIXED_PAIRS
+    return _is_face_up(view) and count_tableaus(view) * max(len(view.stock), LANES) <= most_pairs
+
+
+def _fits_focus(view: Position, rows: float) -> bool:
+    tableaus, draws = count_tableaus(view), len(view.stock)
+    # In a layout of places, only about this share of the numbers are tableaus that matter.
+    to_keep = min(tableaus // (1 if view.variant.layout.is_columns else 64), _FEWEST_KEPT)
+    return tableaus * max(draws, LANES) <= FOCUS_PAIRS and to_keep * rows <= MOST_KEPT_ROWS
+
+
+def _pairs(view: Position, fewest_pools: int) -> int:
+    """Count the pairs of a tableau and a pool. Any tableau costs as much as `fewest_pools` do."""
+    return count_tableaus(view) * max(count_pools(view), fewest_pools)
+
+
+def _by_endgame(view: Position, goal: Goal, most_nodes: int) -> Values | None:
+    """Return exact values if the endgame is small enough, and else None."""
+    if view.cards_left <= _FEW_CARDS and len(view.stock) <= _FEW_DRAWS:
+        return endgame.endgame_values(view, goal, math.inf)
+    if endgame.fits_endgame(view) and endgame.expected_nodes(view) <= most_nodes / 4:
+        return endgame.endgame_values(view, goal, most_nodes)
+    return None
+
+
+def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> _Valued:
+    """Solve the position after each move, given that nothing is left to chance."""
+    known = replace(view, stock=view.pool[: len(view.stock)], stock_hidden=False, unseen=())
+    searcher, values, exact = Searcher(view.variant, heartbeat), {}, set()
+    nodes = SEARCH_NODES if goal == "win" else SEARCH_NODES // 25
+    for move in known.legal_moves():
+        found = searcher.solve(known.after(move), goal, nodes)
+        chance = {"won": 1.0, "lost": 0.0, "unknown": 0.5}[found.status]
+        values[move.source] = chance if goal == "win" else float(found.score)
+        if found.status != "unknown" if goal == "win" else found.optimal:
+            exact.add(move.source)
+    return (
+        _exactly(values)
+        if len(exact) == len(values)
+        else _Valued("search", values, frozenset(exact))
+    )
+
 
 # Turns the expert's raw estimates into the chance that it really goes on to win.
 #
@@ -58,190 +293,3 @@ def calibrated(view: Position, method: str, chance: float) -> float:
     pairs = zip(WEIGHTS[method], terms(view, method, chance), strict=True)
     corrected = log_odds(chance) + sum(weight * term for weight, term in pairs)
     return _unproven(1 / (1 + math.exp(-corrected)))
-
-
-# Each method's limit of work for one move. The pairs are tableaus times possible pools, or for the
-# mixed planner tableaus times draws left.
-LATTICE_PAIRS = 30_000_000
-EXACT_PAIRS = 300_000
-MIXED_PAIRS = 5_100_000
-SEARCH_NODES = 500_000
-ENDGAME_NODES = 1 << 18
-# An endgame this small is searched with no limit on the nodes.
-_FEW_CARDS, _FEW_DRAWS = 4, 3
-_TIE = 1e-6  # values are single precision, so a smaller relative difference is a tie
-# A trivial view, on which `prepare` runs each method to load its kernels.
-_TINY = Position(CLASSIC[0], [["5"], *[[]] * 6], "4", ["6"], stock_hidden=True)
-
-
-class _Valued(NamedTuple):
-    """The values that one method gives the moves, before any calibration."""
-
-    method: Literal["exact", "search", "planner", "playouts"]
-    values: Values
-    exact: frozenset[Source] = frozenset()
-
-
-def _exactly(values: Values) -> _Valued:
-    return _Valued("exact", values, frozenset(values))
-
-
-class Expert:
-    """Advises on views of one variant. It caches its latest plans, and every sure win it finds."""
-
-    def __init__(self, variant: Variant, heartbeat: Heartbeat = no_progress) -> None:
-        self._heartbeat = heartbeat
-        self._plans: dict[Goal, Plan] = {}
-        self._sure_wins = SureWins(variant, heartbeat)
-
-    def prepare(self, view: Position) -> None:
-        """Load the kernels of every method that this view, or any after it, can need."""
-        Searcher(view.variant).prepare()
-        ExactPlan(_TINY, "win")
-        if view.pool:
-            MixedPlan(_TINY, "win")
-            endgame.endgame_values(_TINY, "win", 0)
-        if view.pool and not _fits_planner(view):
-            rank_by_playouts(_TINY, "win")
-        if not lattice_lacks(view.variant):
-            _by_lattice(_TINY, "win", no_progress)
-
-    def choose(self, view: Position, goal: Goal) -> Source:
-        """Return the move that `advise` puts first, without estimating the values to show."""
-        return self._sure_wins.first_move(view) or next(iter(self._rank(view, goal).values))
-
-    def advise(self, view: Position, goal: Goal) -> Advice:
-        """Return the value of every legal move, best first. The view must have a legal move."""
-        ranked = self._rank(view, goal)
-        values = ranked.values | self._estimates(view, goal, ranked)
-        # The estimates must not overrule the ranking, so cap them at the value of its first move.
-        chosen, sign = next(iter(values)), 1 if goal == "win" else -1
-        if chosen not in ranked.exact:
-            values = {m: sign * min(sign * v, sign * values[chosen]) for m, v in values.items()}
-        values = dict(sorted(values.items(), key=lambda pair: -sign * pair[1]))
-        exact = ranked.exact
-        if view.lacks_played_cards:
-            # Some of its unseen cards are really in the waste, so only a certainty is still exact.
-            exact &= {move for move, value in values.items() if goal == "win" and value in (0, 1)}
-        return self.with_sure_wins(view, goal, Advice(values, exact))
-
-    def with_sure_wins(self, view: Position, goal: Goal, advice: Advice) -> Advice:
-        """Put first the plays that clear the tableau with no draw, at their exact value."""
-        if not (first := self._sure_wins.first_move(view)):
-            return advice
-        plays = (source for source in advice.values if source not in (first, "stock"))
-        sure = [first, *(each for each in plays if self._sure_wins.first_move(view.begin(each)))]
-        values = dict.fromkeys(sure, 1.0 if goal == "win" else -float(len(view.stock)))
-        values |= {source: value for source, value in advice.values.items() if source not in sure}
-        return Advice(values, advice.exact | set(sure))
-
-    def _rank(self, view: Position, goal: Goal) -> _Valued:
-        """Return the moves' values, best first. Expected score may break a tie in the chance."""
-        assert view.stock_hidden
-        found = self._value_moves(view, goal)
-        if goal == "score":
-            return found._replace(values=dict(sorted(found.values.items(), key=lambda p: p[1])))
-        if found.method in ("planner", "playouts"):
-            found = self._with_sure_losses(view, found)
-        values, best = found.values, max(found.values.values())
-        tied = [source for source, value in values.items() if value >= best * (1 - _TIE)]
-        scores = dict.fromkeys(values, 0.0)
-        if len(tied) > 1 and (found.method == "exact" or not 0 < best < 0.95):
-            scores = self._value_moves(view, "score", is_tie_break=True).values
-            values |= dict.fromkeys(tied, best)
-        # Of two moves valued at 0, one that is only estimated so may yet win.
-        is_lost = {source: source in found.exact and not values[source] for source in values}
-        order = sorted(values, key=lambda each: (-values[each], is_lost[each], scores[each]))
-        return found._replace(values={source: values[source] for source in order})
-
-    def _with_sure_losses(self, view: Position, found: _Valued) -> _Valued:
-        """Set to exactly 0 the chance of each move that is proven to lose, whatever turns up."""
-        finds_no_win = not any(found.values.values())
-        if lacks_hosts(view) or (finds_no_win and loses_with_any_cards(view, self._heartbeat)):
-            return _exactly(dict.fromkeys(found.values, 0.0))
-        lost = [move for move in found.values if move != "stock" and lacks_hosts(view.begin(move))]
-        values = found.values | dict.fromkeys(lost, 0.0)
-        if found.method == "planner" and not any(values.values()):
-            # The planner sees chances far below 1 in 1,000. Holding out for one that it cannot see
-            # would cost many cards, so all moves stay estimates, and the expected score decides.
-            return _Valued(found.method, values)
-        return _Valued(found.method, values, frozenset(lost))
-
-    def _estimates(self, view: Position, goal: Goal, ranked: _Valued) -> Values:
-        """Return the values to show to the player for the moves that are not exact."""
-        values = {move: value for move, value in ranked.values.items() if move not in ranked.exact}
-        if ranked.method == "playouts" and values:
-            values = value_by_playouts(view, goal, list(values))
-        if goal == "win":
-            return {move: calibrated(view, ranked.method, value) for move, value in values.items()}
-        least, most = -len(view.stock), view.cards_left
-        return {m: min(max(value, least), most - (m != "stock")) for m, value in values.items()}
-
-    def _value_moves(self, view: Position, goal: Goal, is_tie_break: bool = False) -> _Valued:
-        """Value the moves by the first method that is cheap enough. A tie-break gets less work."""
-        self._heartbeat()
-        tableaus, pools = count_tableaus(view), count_pools(view)
-        has_lattice = not is_tie_break and lattice_takes(view)
-        if _is_face_up(view):
-            if tableaus * max(pools, 16) <= EXACT_PAIRS // (
-                4 if has_lattice or is_tie_break else 1
-            ):
-                return _exactly(self._by_plan(ExactPlan, view, goal))
-            if not view.stock or len(set(map(rank_of, view.pool))) == 1:
-                return _by_search(view, goal, self._heartbeat)
-        if has_lattice and tableaus * max(pools, 200) <= LATTICE_PAIRS:
-            return _exactly(_by_lattice(view, goal, self._heartbeat))
-        if values := _by_endgame(view, goal, ENDGAME_NODES // (8 if is_tie_break else 1)):
-            return _exactly(values)
-        if _fits_planner(view):
-            return _Valued("planner", self._by_plan(MixedPlan, view, goal))
-        return _Valued("playouts", rank_by_playouts(view, goal))
-
-    def _by_plan(self, kind: type[ExactPlan | MixedPlan], view: Position, goal: Goal) -> Values:
-        latest = self._plans.get(goal)
-        if not (isinstance(latest, kind) and latest.serves(view)):
-            self._plans[goal] = kind(view, goal)
-        return self._plans[goal].values(view)
-
-
-def _is_face_up(view: Position) -> bool:
-    return not any(UNSEEN in column for column in view.columns)
-
-
-def _fits_planner(view: Position) -> bool:
-    # In a layout of places, most of the odometer's numbers are not tableaus, and cost little.
-    most_pairs = MIXED_PAIRS if view.variant.layout.is_columns else 3 * MIXED_PAIRS
-    return _is_face_up(view) and count_tableaus(view) * max(len(view.stock), 16) <= most_pairs
-
-
-def _by_lattice(view: Position, goal: Goal, heartbeat: Heartbeat) -> Values:
-    from golfsolve.hidden.lattice import value_moves
-
-    return value_moves([view], goal, lambda done: heartbeat())[0]
-
-
-def _by_endgame(view: Position, goal: Goal, most_nodes: int) -> Values | None:
-    """Return exact values if the endgame is small enough, and else None."""
-    if view.cards_left <= _FEW_CARDS and len(view.stock) <= _FEW_DRAWS:
-        return endgame.endgame_values(view, goal, math.inf)
-    if endgame.fits_endgame(view) and endgame.expected_nodes(view) <= most_nodes / 4:
-        return endgame.endgame_values(view, goal, most_nodes)
-    return None
-
-
-def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> _Valued:
-    """Solve the position after each move, given that nothing is left to chance."""
-    known = replace(view, stock=view.pool[: len(view.stock)], stock_hidden=False, unseen=())
-    searcher, values, exact = Searcher(view.variant, heartbeat), {}, set()
-    nodes = SEARCH_NODES if goal == "win" else SEARCH_NODES // 25
-    for move in known.legal_moves():
-        found = searcher.solve(known.after(move), goal, nodes)
-        chance = {"won": 1.0, "lost": 0.0, "unknown": 0.5}[found.status]
-        values[move.source] = chance if goal == "win" else float(found.score)
-        if found.status != "unknown" if goal == "win" else found.optimal:
-            exact.add(move.source)
-    return (
-        _exactly(values)
-        if len(exact) == len(values)
-        else _Valued("search", values, frozenset(exact))
-    )

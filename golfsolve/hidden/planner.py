@@ -1,8 +1,16 @@
-"""Steps the planners through the tableaus of a view, in odometer order from the empty one up.
+"""The planners, which find best play of a face-up tableau under two models of a hidden stock.
 
-A play leads from a tableau to an earlier one, a fixed number of steps back for each chain. So each
-chain has a ring buffer that delays a tableau's value by that many steps. A *walk* is the workspace
-that holds the odometer, the rings' cursors and the planners' tables.
+Both visit every tableau, from the empty one up (see `odometer`), and value it for many stocks at
+once, one in each lane of a vector.
+
+* The *exact* planner has a lane for every *pool*: every set of cards that may still be unseen. It
+  takes any rules, but only small positions.
+* The *mixed* planner has a lane only for each number of draws left. It draws with replacement from
+  the present mix of ranks. That is an estimate, but is cheap enough for a whole Golf opening.
+
+The kernels maximise, so they hold a score as the layout's size minus that score. The mixed
+planner's values are 16-bit fractions of WHOLE. Those are twice as quick as floats, but they round
+down, which loses a few parts in ten thousand.
 """
 
 import math
@@ -16,19 +24,32 @@ from numpy.typing import NDArray
 
 from golfsolve.game.cards import WILD, rank_of
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import NO_CARD, RANK_CODES, aligned, as_ranks, host_neighbours, ranks_of
+from golfsolve.game.ranks import NO_CARD, RANK_CODES, aligned, as_ranks, host_neighbours
 from golfsolve.game.rules import Goal
-from golfsolve.game.tableaus import chain_tables
 from golfsolve.hidden import Values
-from golfsolve.jit import Integers, as_int, helper, kernel
-from golfsolve.jit.vectors import Vector, load, maximum, moved_up, store, times, where_below
+from golfsolve.hidden.odometer import WALK, Odometer, advance, last_taken, look, start
+from golfsolve.jit import Integers, Record, as_int, helper, kernel
+from golfsolve.jit.vectors import (
+    Vector,
+    lanes_below,
+    load,
+    maximum,
+    moved_up,
+    store,
+    times,
+    where_below,
+)
 
-LANES = 16
-_CHAINS, _LEVELS = 32, 256  # more than any position with few enough tableaus has
+Array = NDArray[Any]
+
+LANES, WHOLE = 16, 0xFFFF
+_SPARE = RANK_CODES  # an extra row of `plays`, through which a single lane is read
+_RUN = 8  # a plan saves the values of tableaus up to this many plays from its view
 
 
 @cache
 def _walk_type(number: str) -> np.dtype[np.void]:
+    """Return the type of a planner's walk, whose values are of the NumPy type `number`."""
     fields = [
         ("plays", number, (RANK_CODES + 1, LANES)),  # by waste rank, the best play's value, or 0
         ("chances", number, (RANK_CODES, LANES)),  # the chance of drawing each of `kinds`
@@ -36,149 +57,17 @@ def _walk_type(number: str) -> np.dtype[np.void]:
         ("kinds", "u1", RANK_CODES),  # the ranks that a draw can give
         ("kind_count", "i8"),
         ("must_play", "i8"),
-        ("has_covers", "i8"),
         ("hosts", "u1", (2, RANK_CODES)),  # the two ranks that accept each rank, Jokers aside
-        # By chain
-        ("chains", "i8"),
-        ("chain_offsets", "u1", _CHAINS),
-        ("chain_ends", "u1", _CHAINS),
-        ("levels", "u1", _CHAINS),
-        ("tops", "u1", _CHAINS),  # the rank that can be played, or NO_CARD
-        ("ring_starts", "u4", _CHAINS + 1),
-        ("reading", "u4", _CHAINS),
-        ("writing", "u4", _CHAINS),
-        # By level
-        ("ranks", "u1", _LEVELS),
-        ("places", "i8", _LEVELS),  # a bit for each place that the chain still fills
-        ("covered_by", "i8", _LEVELS),
-        ("gone_under", "i8", _LEVELS),  # the places that cover any card that the chain has lost
-        ("cards_left", "i8"),
     ]
-    return np.dtype(fields)
-
-
-def chain_heights(view: Position) -> list[int]:
-    """Count the cards that are left in each chain of the layout."""
-    layout = view.variant.layout
-    if layout.is_columns:
-        return [len(column) for column in view.columns]
-    return [sum(bool(view.columns[place]) for place in chain) for chain in layout.chains]
-
-
-def count_tableaus(view: Position) -> int:
-    """Count the odometer's numbers. In a layout of places, some of them are not real tableaus."""
-    return math.prod(height + 1 for height in chain_heights(view))
-
-
-def new_walk(view: Position, number: str) -> tuple[NDArray[np.void], list[int]]:
-    """Return an array of one walk, and the layout's chains in the order of the odometer's digits.
-
-    `number` is the NumPy type of the values. Chains that are already empty are left out.
-    """
-    layout = view.variant.layout
-    tables, cells = chain_tables(layout), ranks_of(view).tableau.ravel()
-    ranks = np.append(cells, NO_CARD)[tables.cells]
-    lengths = (ranks != NO_CARD).sum(axis=1)
-    # The longest chain goes last, which keeps the rings small.
-    order = [chain for chain in np.argsort(lengths, kind="stable") if lengths[chain]]
-    lengths, count = lengths[order], len(order)
-    in_use = np.arange(ranks.shape[1]) <= lengths[:, None]
-    covered_by = tables.covered_by[order] * in_use
-    from_here_up = np.bitwise_or.accumulate(covered_by[:, ::-1], axis=1)[:, ::-1]
-
-    walks = aligned((1,), _walk_type(number))
-    walks.view(np.uint8)[:] = 0
-    walk, ends = walks[0], np.cumsum(lengths + 1)
-    walk["must_play"], walk["has_covers"] = view.variant.must_play, not layout.is_columns
-    walk["chains"], walk["hosts"], walk["ranks"] = count, host_neighbours(view.variant), NO_CARD
-    walk["chain_offsets"][:count], walk["chain_ends"][:count] = ends - lengths - 1, ends - 1
-    walk["ring_starts"][1 : count + 1] = np.cumsum(np.cumprod([1, *(lengths[:-1] + 1)]) + 1)
-    for name, table in (
-        ("ranks", ranks[order]),
-        ("places", tables.places[order]),
-        ("covered_by", covered_by),
-        ("gone_under", np.hstack([from_here_up[:, 1:], 0 * covered_by[:, :1]])),
-    ):
-        walk[name][: ends[-1]] = table[in_use]
-    return walks, list(map(int, order))
+    return np.dtype(fields + WALK)
 
 
 @helper
-def start(walk: Any) -> None:
-    """Set the odometer to the empty tableau."""
-    walk.cards_left = 0
-    for chain in range(walk.chains):
-        walk.levels[chain] = walk.chain_offsets[chain]
-        walk.writing[chain] = walk.ring_starts[chain]
-        walk.reading[chain] = walk.ring_starts[chain] + 1
-
-
-@helper
-def look(walk: Any) -> bool:
-    """Fill `tops`, or return False if this is no tableau, since a removed card is still covered."""
-    filled = gone_under = 0
-    if walk.has_covers:
-        for chain in range(walk.chains):
-            filled |= walk.places[walk.levels[chain]]
-            gone_under |= walk.gone_under[walk.levels[chain]]
-    if filled & gone_under:
-        return False
-    for chain in range(walk.chains):
-        level = walk.levels[chain]
-        walk.tops[chain] = NO_CARD if filled & walk.covered_by[level] else walk.ranks[level]
-    return True
-
-
-@helper
-def last_taken(walk: Any, chain: int) -> int:
-    """Return the rank that was last taken from a chain, or NO_CARD if the chain is whole."""
-    return as_int(walk.ranks[(walk.levels[chain] + 1) & (_LEVELS - 1)])
-
-
-@helper
-def advance(walk: Any) -> bool:
-    """Step the odometer and the rings' cursors on by one, or return False at the full tableau."""
-    chain = 0
-    while walk.levels[chain] == walk.chain_ends[chain]:
-        chain += 1
-        if chain == walk.chains:
-            return False
-    walk.levels[chain] += 1
-    walk.cards_left += 1
-    for lower in range(chain):
-        walk.cards_left -= as_int(walk.levels[lower]) - as_int(walk.chain_offsets[lower])
-        walk.levels[lower] = walk.chain_offsets[lower]
-    for each in range(walk.chains):
-        walk.writing[each] = slot = walk.reading[each]
-        is_last = slot + 1 == walk.ring_starts[each + 1]
-        walk.reading[each] = walk.ring_starts[each] if is_last else slot + 1
-    return True
-
-
-# Kernels that find best play of a face-up tableau, under two models of a hidden stock.
-#
-# Both visit every tableau, from the empty one up (see `odometer`), and value it for many stocks at
-# once, one in each lane of a vector.
-#
-# * The *exact* planner has a lane for every *pool*: every set of cards that may still be unseen. *
-# The *mixed* planner has a lane only for each number of draws left. It draws with replacement from
-#   the present mix of ranks. That is an estimate, but is cheap enough for a whole Golf opening.
-#
-# The kernels maximise, so they hold a score as the layout's size minus that score. The mixed
-# planner's values are 16-bit fractions of WHOLE. Those are twice as quick as floats, but they round
-# down, which loses a few parts in ten thousand.
-
-Array = NDArray[Any]
-
-_SPARE = RANK_CODES  # an extra row of `plays`, through which a single lane is read
-WHOLE = 0xFFFF
-
-
-@helper
-def _gather(walk: Any, ring: Array) -> None:
+def _gather(walk: Record, ring: Array) -> Vector:
     """Fill `walk.plays` with the value of this tableau's best play on each rank of waste card.
 
-    A rank with only one host has NO_CARD for the other, and that row is never read.
+    A rank with only one host has NO_CARD for the other, and that row is never read. Return the
+    value of the best play of all.
     """
     store(walk.plays, (), 0)
     on_joker = load(walk.plays, 0)
@@ -192,10 +81,11 @@ def _gather(walk: Any, ring: Array) -> None:
             for other in range(WILD if rank == WILD else 0):
                 store(walk.plays, other, maximum(load(walk.plays, other), value))
     store(walk.plays, WILD, on_joker)
+    return on_joker
 
 
 @helper
-def _send(walk: Any, ring: Array, draw: Vector) -> None:
+def _send(walk: Record, ring: Array, draw: Vector) -> None:
     """Pass this tableau's value on to each tableau that has one more card.
 
     There it is the value of playing that card, so it is worked out with that card as the waste.
@@ -208,7 +98,7 @@ def _send(walk: Any, ring: Array, draw: Vector) -> None:
 
 
 @helper
-def _record(walk: Any, ring: Array, draw: Vector, lane: int, moves: Array) -> None:
+def _record(walk: Record, ring: Array, draw: Vector, lane: int, moves: Array) -> None:
     """Save in `moves` the value of each chain's play, and then that of the draw.
 
     Each is saved for `lane` and `lane - 1`, so that `MixedPlan` can extrapolate from the two.
@@ -230,7 +120,7 @@ def _compose(
 
 
 @helper
-def _one_more_draw(walk: Any, wait: Vector, first: int) -> Vector:
+def _one_more_draw(walk: Record, wait: Vector, first: int) -> Vector:
     """Return in each lane the value of drawing, with one more draw left than that lane stands for.
 
     The player plays on the drawn card if that is worth more than `wait`. `gain` is the sum of those
@@ -253,11 +143,12 @@ def _one_more_draw(walk: Any, wait: Vector, first: int) -> Vector:
 
 @kernel
 def plan_mixed(
-    walks: Array,
+    walk: Record,
     ring: Array,
     cleared: Array,
     stopped: Array,
     carries: Array,
+    draws: Array,
     lane: int,
     nearby: int,
     moves: Array,
@@ -267,23 +158,26 @@ def plan_mixed(
     Lane n stands for n draws left, and `lane` is the one to save. Each pass over the tableaus does
     one *block*: as many lanes as a vector has. `cleared` has the empty tableau's values, and
     `stopped` the value with no draw left, by cards left. `carries` must have an entry for each
-    tableau, which takes its last value from one block to the next.
+    tableau, which takes its last value from one block to the next. Unless `draws` is empty, it gets
+    the value of drawing, by tableau and block.
     """
-    walk = walks[0]
     for block in range(len(cleared)):
         start(walk)
         for tableau in range(len(carries)):
             if look(walk):
-                _gather(walk, ring)
+                best, later = _gather(walk, ring), load(walk.plays, _SPARE)
                 first = as_int(carries[tableau] if block else stopped[walk.cards_left])
-                # Value a player who always plays, and then one who draws on where that is better.
-                later = _one_more_draw(walk, load(walk.plays, _SPARE), first)
-                if not walk.must_play:
-                    later = _one_more_draw(walk, moved_up(later, 1, first), first)
+                if first or lanes_below(load(walk.least, ()), best):  # else every lane is lost
+                    # Value a player who always plays, and then one who draws on if that is better.
+                    later = _one_more_draw(walk, later, first)
+                    if not walk.must_play:
+                        later = _one_more_draw(walk, moved_up(later, 1, first), first)
                 if block + 1 < len(cleared):
                     store(walk.plays, _SPARE, later)
                     carries[tableau] = walk.plays[_SPARE, LANES - 1]
                 draw = moved_up(later, 1, first) if tableau else load(cleared[block].lanes, ())
+                if len(draws):
+                    store(draws[tableau][block].lanes, (), draw)
                 if walk.cards_left >= nearby:
                     _record(walk, ring, draw, lane, moves[tableau])
                 _send(walk, ring, draw)
@@ -292,7 +186,7 @@ def plan_mixed(
 
 @kernel
 def plan_exact(
-    walks: Array,
+    walk: Record,
     rings: Array,
     cleared: Array,
     stopped: Array,
@@ -309,7 +203,6 @@ def plan_exact(
     cards that can be drawn, and `leads_to` gives the pool then left, which must be an earlier one.
     `cleared` and `stopped` are as in `plan_mixed`. `plays` and `draws` are working memory.
     """
-    walk = walks[0]
     start(walk)
     for tableau in range(len(moves)):
         for block in range(len(cleared) if look(walk) else 0):
@@ -331,11 +224,6 @@ def plan_exact(
         advance(walk)
 
 
-# Runs a kernel of `planners` on a view, and reads the moves' values from what it saved.
-
-_RUN = 8  # a plan saves the values of tableaus up to this many plays from its view
-
-
 def count_pools(view: Position) -> int:
     """Count the subsets of the view's pool, treating the cards of one rank as alike."""
     return math.prod(count + 1 for count in Counter(map(rank_of, view.pool)).values())
@@ -349,14 +237,16 @@ class Plan(ABC):
 
         Every legal play is worth at least `least`, so that 0 can mean that there is no play.
         """
-        self._view, self._goal, self._unit = view, goal, unit
+        self._view, self._goal, self.unit = view, goal, unit
         self._number, self._vector = number, np.dtype([("lanes", number, LANES)])
-        self._walks, self._order = new_walk(view, number)
-        walk, by_rank = self._walks[0], np.bincount(as_ranks(view.pool))
+        self._odometer = odometer = Odometer(view)
+        self._walk, chains = odometer.new_walk(_walk_type(number)), len(odometer.strides)
+        walk, by_rank = self._walk, np.bincount(as_ranks(view.pool))
         kinds = np.flatnonzero(by_rank)
         walk["kind_count"], walk["kinds"][: len(kinds)], walk["least"] = len(kinds), kinds, least
-        self._counts, self._ring_size = by_rank[kinds], walk["ring_starts"][len(self._order)]
-        self._moves = np.empty((count_tableaus(view), len(self._order) + 1, 2), number)
+        walk["must_play"], walk["hosts"] = view.variant.must_play, host_neighbours(view.variant)
+        self._counts, self._ring_size = by_rank[kinds], walk["ring_starts"][chains]
+        self._moves = np.empty((odometer.tableaus, chains + 1, 2), number)
 
     def _endings(self, draws_left: Integers) -> tuple[Array, Array]:
         """Return the values of a cleared tableau, by lane, and of a stopped game, by cards left.
@@ -367,9 +257,9 @@ class Plan(ABC):
         full, for_score = self._view.variant.tableau_size, self._goal == "score"
         cleared = np.zeros(math.ceil(len(draws_left) / LANES), self._vector)
         saved = full + draws_left if for_score else 1
-        cleared.view(self._number)[: len(draws_left)] = self._unit * saved
+        cleared.view(self._number)[: len(draws_left)] = self.unit * saved
         removed = full - np.arange(self._view.cards_left + 1)
-        return cleared, (self._unit * removed * for_score).astype(self._number)
+        return cleared, (self.unit * removed * for_score).astype(self._number)
 
     @abstractmethod
     def _read(self, last: float, before: float) -> float:
@@ -386,16 +276,12 @@ class Plan(ABC):
 
     def values(self, view: Position) -> Values:
         """Return the value of each legal move, in a view that this plan serves."""
-        layout, heights, tableau = view.variant.layout, chain_heights(view), 0
-        tallest = chain_heights(self._view)
-        for chain in self._order[::-1]:
-            tableau = tableau * (tallest[chain] + 1) + heights[chain]
-        tops = (layout.chains[c][heights[c] - 1] // layout.height + 1 for c in self._order)
-        found = dict(zip([*tops, "stock"], self._moves[tableau].tolist(), strict=True))
+        saved, size = self._moves[self._odometer.number_of(view)].tolist(), view.variant.layout.size
+        slots = self._odometer.digits_of(view) | {"stock": -1}
         values: Values = {}
         for move in view.legal_moves():
-            value = self._read(*found[move.source]) / self._unit
-            values[move.source] = layout.size - value if self._goal == "score" else min(value, 1.0)
+            value = self._read(*saved[slots[move.source]]) / self.unit
+            values[move.source] = size - value if self._goal == "score" else min(value, 1.0)
         return values
 
 
@@ -416,7 +302,7 @@ class ExactPlan(Plan):
         plays = np.zeros((len(radices), len(cleared) * LANES), np.float32)
         draws = np.zeros(plays.shape[1], np.float32)
         kept = view.cards_left - _RUN, self._moves
-        plan_exact(self._walks, rings, cleared, stopped, drawable, leads_to, plays, draws, *kept)
+        plan_exact(self._walk, rings, cleared, stopped, drawable, leads_to, plays, draws, *kept)
 
     def _read(self, last: float, before: float) -> float:
         """Return the value in the whole pool's lane, or 0 if it comes only from `least`."""
@@ -424,14 +310,14 @@ class ExactPlan(Plan):
 
 
 class MixedPlan(Plan):
-    """A plan with a lane for each number of draws left."""
+    """A plan with a lane for each number of draws left. It can also save every draw's value."""
 
-    def __init__(self, view: Position, goal: Goal) -> None:
+    def __init__(self, view: Position, goal: Goal, saves_draws: bool = False) -> None:
         draws = len(view.stock)
         most = view.variant.tableau_size + draws if goal == "score" else 1
         super().__init__(view, goal, "u2", unit=WHOLE // most, least=1)
         chances = self._counts * WHOLE // max(len(view.pool), 1)
-        self._walks[0]["chances"][: len(chances)] = chances[:, None]
+        self._walk["chances"][: len(chances)] = chances[:, None]
         # Rather than start a block for one last lane, extrapolate linearly from the two before it.
         self._extrapolates = draws > 0 and draws % LANES == 0
         lane = draws - self._extrapolates
@@ -439,8 +325,10 @@ class MixedPlan(Plan):
         cleared, stopped = self._endings(np.arange(lane + 1))
         ring = aligned((self._ring_size,), self._vector)
         carries = np.empty(len(self._moves), np.uint16)
+        # One spare entry lets a reader load a vector of 64 bytes at any tableau.
+        self.draws = aligned(((len(carries) + 1) * saves_draws, len(cleared)), self._vector)
         kept = view.cards_left - _RUN, self._moves
-        plan_mixed(self._walks, ring, cleared, stopped, carries, lane, *kept)
+        plan_mixed(self._walk, ring, cleared, stopped, carries, self.draws, lane, *kept)
 
     def _read(self, last: float, before: float) -> float:
         """Return the saved or extrapolated value, or 0 if it is no more than `least`."""

@@ -1,13 +1,13 @@
 """The moves' values with the stock face down, in words that claim no more than is known."""
 
-from click import style
+from typing import Any
 
 from golfsolve.analysis.odds import Odds, ValuedMove
-from golfsolve.errors import printable
 from golfsolve.game.position import Position
 from golfsolve.game.rules import Goal
-from golfsolve.views import cards, parts
-from golfsolve.views.styled import aligned, show_lines
+from golfsolve.notation.writing import move_json
+from golfsolve.views import cards, text
+from golfsolve.views.terminal import show
 
 VALUE_NAMES = {"win": "Chance to win", "score": "Expected score"}
 
@@ -25,7 +25,7 @@ def stated(valued: Odds | ValuedMove, goal: Goal, decimals: int = 3) -> str:
     """Write a chance to win or an expected score. Only an exact one gets `decimals`."""
     if valued.exact:
         figure = valued.value
-        return f"{figure:.{decimals}f}" if goal == "score" else parts.percent(figure, decimals)
+        return f"{figure:.{decimals}f}" if goal == "score" else text.percent(figure, decimals)
     shown = as_shown(valued.value, goal, valued.close)
     word, step = ("about", 0.01) if valued.close else ("roughly", 0.1)
     if goal == "score":
@@ -33,14 +33,22 @@ def stated(valued: Odds | ValuedMove, goal: Goal, decimals: int = 3) -> str:
     return {0.0: f"under {step:.0%}", 1.0: f"over {1 - step:.0%}"}.get(shown, f"{word} {shown:.0%}")
 
 
+def odds_json(found: Odds | None) -> dict[str, Any]:
+    """Return the JSON fields of a position's odds. For None they are null or empty."""
+    moves = []
+    for move in found.moves if found else ():
+        moves.append({**move_json(move), "value": move.value})
+        if found and move.exact != found.exact:
+            moves[-1]["exact"] = move.exact
+    return {"value": found and found.value, "moves": moves, "exact": bool(found and found.exact)}
+
+
 def show_odds(view: Position, goal: Goal, odds: Odds) -> None:
-    lines = [style(printable(view.variant.title), bold=True), "", *cards.drawing(view), ""]
+    lines = [text.heading(view.variant.title), "", *cards.drawing(view), ""]
     if odds.moves:
-        rows = [[style(heading, bold=True) for heading in ("Move", VALUE_NAMES[goal])]]
-        for move in odds.moves:
-            rows.append([parts.describe(move, view), stated(move, goal)])
-        lines += [*aligned(rows), ""]
-    show_lines([*lines, _advice(view, goal, odds)])
+        rows = [[text.describe(move, view), stated(move, goal)] for move in odds.moves]
+        lines += [*text.table(("Move", VALUE_NAMES[goal]), rows), ""]
+    show(*lines, _advice(view, goal, odds))
 
 
 def _advice(view: Position, goal: Goal, odds: Odds) -> str:
@@ -48,7 +56,7 @@ def _advice(view: Position, goal: Goal, odds: Odds) -> str:
         outcome = "no move is left" if view.cards_left else "it is won"
         return f"The game is over: {outcome}, with a score of {view.score}."
     best, figure = odds.moves[0], stated(odds, goal)
-    action = "Draw" if best.source == "stock" else f"Play {parts.describe(best, view)}"
+    action = "Draw" if best.source == "stock" else f"Play {text.describe(best, view)}"
     if goal == "win" and odds.exact and not odds.value:
         return f"No order of the unseen cards can win this game, so play for the score. {action}."
     if not odds.exact:

@@ -74,7 +74,9 @@ def no_exact_method(monkeypatch):
         monkeypatch.setattr(expert, limit, 0)
 
 
-def test_whatever_is_called_exact_among_estimates_is_so(no_exact_method):
+@pytest.mark.parametrize("focus_pairs", [0, expert.FOCUS_PAIRS])
+def test_whatever_is_called_exact_among_estimates_is_so(no_exact_method, monkeypatch, focus_pairs):
+    monkeypatch.setattr(expert, "FOCUS_PAIRS", focus_pairs)
     rng, proven = random.Random(1), {0: 0, 1: 0, "estimates": 0}
     for _ in range(250):
         view = random_view(rng, 7, 3, spare=2)
@@ -207,7 +209,7 @@ def test_a_review_refuses_a_move_that_names_the_wrong_card():
 def test_an_estimate_is_shown_coarsely_and_marked_once():
     text = golfsolve("odds", "--seed", 1004, "-v", "tripeaks").stdout
     [answer] = answers("odds", "--seed", 1004, "-v", "tripeaks")
-    assert f"Chance to win: about {5 * round(20 * answer['value'])}%." in text
+    assert f"Chance to win: roughly {10 * round(10 * answer['value'])}%." in text
     assert "~" not in text
     assert "estimate" not in text
 

@@ -62,9 +62,9 @@ def test_without_room_for_the_stack_more_rows_give_the_very_same_values(monkeypa
     position, measure_queues = Position.from_seed(4, "B"), lattice.measure_queues
     rows, found = [], []
 
-    def counting(games, tops, live):
-        rows.append(int(np.unpackbits(live.view(np.uint8)).sum()))
-        measure_queues(games, tops, live)
+    def counting(*arguments):
+        measure_queues(*arguments)
+        rows.append(arguments[-1].sum())
 
     monkeypatch.setattr(lattice, "measure_queues", counting)
     for free in 240_000_000, 400_000_000:

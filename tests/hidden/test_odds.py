@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 
 import naive
 from golfsolve import InputError, Position, odds, solve
-from golfsolve.analysis.odds import exact_odds
+from golfsolve.analysis.odds import Odds, exact_odds
 from golfsolve.notation.writing import board_text
+from golfsolve.views.odds import stated
 from positions import positions
 from running import DATA, answers, golfsolve, key, refusal
 
@@ -146,10 +147,21 @@ def test_a_seed_shows_only_what_the_game_does():
     assert "??" not in Position.parse(position.text(), "tripeaks", hidden_stock=True).columns[0]
 
 
-def test_an_estimate_of_golf_is_marked_and_near():
-    [quick], [exact] = (answers("odds", "--seed", 2, "-v", "B", *e) for e in (["--estimate"], []))
-    assert (quick["exact"], exact["exact"]) == (False, True)
-    assert quick["value"] == pytest.approx(exact["value"], abs=0.08)
+@pytest.mark.parametrize(
+    ("value", "goal", "close", "words"),
+    [
+        (0.4043, "win", True, "about 40%"),
+        (0.004, "win", True, "under 1%"),
+        (0.997, "win", True, "over 99%"),
+        (0.63, "win", False, "roughly 60%"),
+        (0.04, "win", False, "under 10%"),
+        (0.97, "win", False, "over 90%"),
+        (3.76, "score", True, "about 3.8"),
+        (-0.3, "score", False, "roughly 0"),
+    ],
+)
+def test_an_estimate_claims_no_more_than_is_known(value, goal, close, words):
+    assert stated(Odds(value, (), exact=False, close=close), goal) == words
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,7 @@ def hasty(monkeypatch):
     for name, value in (
         ("LATTICE_PAIRS", 100_000),
         ("EXACT_PAIRS", 10_000),
+        ("FOCUS_PAIRS", 50_000),
         ("MIXED_PAIRS", 100_000),
         ("ENDGAME_NODES", 4096),
     ):
@@ -170,7 +171,8 @@ def test_the_expert_draws_though_it_could_play_when_that_is_better():
 
 
 @pytest.mark.parametrize("name", ["B", "tripeaks", "double-golf", "black-hole"])
-def test_an_estimates_first_move_is_the_experts(name, hasty):
+def test_without_a_kept_lattice_the_expert_plays_the_advice(name, hasty, monkeypatch):
+    monkeypatch.setattr(Expert, "_by_kept_lattice", lambda *_: None)
     position, ways = Position.from_seed(1004, name), Counter()
     for move in simulate(position).moves:
         advice = odds(position, estimate=True)
