@@ -25,7 +25,7 @@ def heading(text: str) -> str:
 
 
 def dim(text: str) -> str:
-    return style(text, dim=True)
+    return style(text, dim=True) if text else ""
 
 
 def verdict(status: str) -> str:
