@@ -20,7 +20,15 @@ from functools import cached_property
 import numpy as np
 
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import ANY_WASTE, NO_CARD, Ranks, new_record, ranks_of, suitless
+from golfsolve.game.ranks import (
+    ANY_WASTE,
+    NO_CARD,
+    Ranks,
+    accepted_ranks,
+    new_record,
+    ranks_of,
+    suitless,
+)
 from golfsolve.game.rules import Goal
 from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved, with_draws
 from golfsolve.game.variants import Variant
@@ -37,7 +45,8 @@ FIRST_WIDTH = 16
 # the half-size memo that it grows from or a beam of 260 MB.
 WIDEST_BEAM = 1 << 17
 _UNLIMITED = 1 << 62
-_FIRST_TURN = 1000  # nodes that a symmetric position, and its reverse, get in their first turns
+_WIDTHS_FROM_BOTH_ENDS = 32, 128
+_FIRST_TURN = 1000  # nodes that a position with no stock, and its reverse, get in first turns
 # A smaller budget is seldom enough for a proof, so it goes to the beams, which find longer lines.
 _LEAST_BUDGET_FOR_BOTH_ENDS = 20_000
 
@@ -222,12 +231,7 @@ class Searcher:
         # Find a first line, so that even a deal that is proven lost at once has one to show.
         cards = max(self._forward.score, 1)
         self._forward.run_beam(min(FIRST_WIDTH, self._budget // cards or 1), cards, self._budget)
-        if (
-            self._variant.is_reversible
-            and ranks.waste == ANY_WASTE
-            and not len(ranks.stock)
-            and self._budget >= _LEAST_BUDGET_FOR_BOTH_ENDS
-        ):
+        if not len(ranks.stock) and self._budget >= _LEAST_BUDGET_FOR_BOTH_ENDS:
             self._decide_from_both_ends()
         # With a budget, settle won or lost first: it may run out before the best score is proven.
         if goal == "win" or budget:
@@ -282,26 +286,35 @@ class Searcher:
         self._take_verdict(self._backward)
 
     def _decide_from_both_ends(self) -> None:
-        """Search a symmetric position and its reverse in turns, until either gives the verdict.
+        """In a game with no stock, search forward and reversed in turns until either ends.
 
-        One of the two searches is usually far smaller, and nothing cheap tells which.
+        One of the two searches is often a hundred times smaller, and nothing cheap tells which.
         """
-        if not self._is_open(0) or self._variant.decks > 1:  # many decks need the wide beams
+        game = self._variant
+        if game.stock_size or not game.is_reversible or not self._is_open(0):
+            return
+        if game.decks > 1:  # these need the wide beams
             return
         reverse = self._upside_down
         reverse.forget()
-        reverse.set_deal(upside_down(self._ranks))
-        reverse.run_beam(FIRST_WIDTH, 0, self._budget - self.nodes)
-        for runner in self._forward, reverse:
+        first_plays = int(accepted_ranks(game)[self._ranks.waste])
+        reverse.set_deal(upside_down(self._ranks)._replace(waste=ANY_WASTE), first_plays)
+        forward = self._forward
+        for runner in forward, reverse:
             runner.start_depth_first(0)
-        while True:
+        beams = [
+            (runner, width) for width in _WIDTHS_FROM_BOTH_ENDS for runner in (reverse, forward)
+        ]
+        while self._is_open(0):
+            if beams:
+                runner, width = beams.pop(0)
+                runner.run_beam(width, 0, self._budget - self.nodes)
+            else:
+                behind = min(forward, reverse, key=lambda runner: runner.nodes)
+                turn = min(_FIRST_TURN + behind.nodes // 8, self._budget - self.nodes)
+                behind.continue_depth_first(0, turn)
             self._backward_nodes = reverse.nodes
             self._take_verdict(reverse)
-            if not self._is_open(0):
-                return
-            behind = min(self._forward, reverse, key=lambda runner: runner.nodes)
-            turn = min(_FIRST_TURN + behind.nodes // 8, self._budget - self.nodes)
-            behind.continue_depth_first(0, turn)
 
     def _take_verdict(self, reverse: Runner) -> None:
         """Adopt the loss that a search of the reversed game proved, or the win that it found."""

@@ -200,24 +200,25 @@ def test_a_backward_beam_runs_only_where_a_win_can_be_reversed(rule, runs_backwa
     assert naive.replay(position, solution.moves) == (solution.removed, solution.score)
 
 
-def test_either_end_of_a_symmetric_position_can_win_or_refute():
-    rng, verdicts, take_verdict = random.Random(7), set(), Searcher._take_verdict
+@settings(max_examples=600)
+@given(
+    positions(
+        ["all-in-a-row", "black-hole", "black-hole+rule=B", "black-hole+jokers=2"],
+        most_cards=14,
+        wander=0.9,
+    )
+)
+def test_the_reverse_of_a_game_with_no_stock_gives_the_verdict_by_itself(position):
+    searcher, best = Searcher(position.variant), naive.best_score(position)
+    forward = searcher._forward
 
-    def watched(self, reverse):
-        verdicts.add("won" if reverse.score <= 0 else reverse.lower_bound > 0 and "lost")
-        take_verdict(self, reverse)
+    def stand_aside(target, most_nodes):
+        forward.nodes += most_nodes
 
-    with (
-        depth_first_alone(),
-        mock.patch.object(searcher_module, "_FIRST_TURN", 1),
-        mock.patch.object(Searcher, "_take_verdict", watched),
-    ):
-        for name in ["all-in-a-row", "all-in-a-row+rule=B+jokers=2"] * 100:
-            position = replace(random_position(rng, name, 14, wander=0.9), waste=None)
-            solution = solve(position, "win")
-            assert solution.status != "unknown"
-            assert_sound(position, solution, naive.best_score(position))
-    assert {"won", "lost"} <= verdicts
+    with depth_first_alone(), mock.patch.object(forward, "continue_depth_first", stand_aside):
+        solution = searcher.solve(position, "win", None)
+    assert solution.status != "unknown"
+    assert_sound(position, solution, best)
 
 
 @pytest.mark.parametrize("name", NAMES)
@@ -435,8 +436,8 @@ def test_node_signature():
             totals[name] += searcher.nodes
     assert totals == {
         "B": 366234,
-        "black-hole": 21896,
-        "all-in-a-row": 105243,
+        "black-hole": 66046,
+        "all-in-a-row": 117060,
         "tripeaks": 202886,
         "panther-creek": 123189,
     }
