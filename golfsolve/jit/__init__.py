@@ -69,7 +69,10 @@ def _flatten(arguments: Iterable[Any], words: list[float]) -> tuple[Any, ...]:
     """
     types: list[Any] = []
     for each in arguments:
-        if isinstance(each, np.ndarray):
+        if type(each) is int:  # the commonest, which this handles sooner than the last case would
+            words.append(each)
+            types.append(int)
+        elif isinstance(each, np.ndarray):
             words.append(id(each))  # compiled code reads the shape and data from this address
             types.append((each.dtype, each.ndim, each.flags.c_contiguous))
         elif isinstance(each, np.void):

@@ -49,7 +49,7 @@ class Beam(NamedTuple):
 
 def new_beam(tables: Record, width: int) -> Beam:
     """Return a beam whose only state is the deal's first."""
-    cards, start = tables["deal"]["cards"], tables["deal"]["start"]
+    cards, start = int(tables["deal"]["cards"]), tables["deal"]["start"]
     layers, front = np.empty((cards + 1, width), _KEPT), np.zeros(1, _FRONT)[0]
     layers[cards, 0] = start, 0
     front["cards_left"], front["size"] = cards, 1

@@ -96,7 +96,7 @@ def _push(stack: Record, memo: Memo, plays: Record, count: int, cards_left: int)
 
     That is the one with the fewest draws, and then the one whose card was most in the way.
     """
-    first = stack.size
+    first = max(stack.size, 0)  # so that the compiler leaves out its code for negative indices
     for play in range(count):
         state = plays.states[play]
         expect(memo, state)

@@ -77,7 +77,7 @@ def unpack_tableau(numbering: Record, tableau: int, levels: NDArray[np.uint16]) 
         for chain in range(numbering.chains):
             levels[chain] = first_level[chain] + (digits & ((1 << bits) - 1))
             digits >>= bits
-        return tableau  # with a chain for each place, the number is itself that set of bits
+        return tableau if bits == 1 else 0  # a place is a one-bit digit; columns have no places
     filled = 0
     for chain in range(numbering.chains):
         digits, height = divmod(digits, first_level[chain + 1] - first_level[chain])

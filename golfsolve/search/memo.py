@@ -98,7 +98,7 @@ def new_memo(fewer_draws_dominate: bool) -> Memo:
 def emptied(memo: Memo) -> Memo:
     """Return an empty memo of the first size, in this one's memory."""
     memo.buckets[:FIRST_SIZE], memo.evictions[0] = _EMPTY, 0
-    return memo._replace(size=FIRST_SIZE)
+    return Memo(memo.buckets, FIRST_SIZE, memo.evictions, memo.fewer_draws_dominate)
 
 
 def evictions_allowed(memo: Memo) -> int:

@@ -23,7 +23,7 @@ import numpy as np
 from golfsolve.game.ranks import KINDS, NO_CARD, RANK_COUNT
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Record, as_int, helper
-from golfsolve.jit.vectors import Vector, bit_count, lanes_below, load, lowest_bit, store
+from golfsolve.jit.vectors import Vector, lanes_below, load, lowest_bit, store
 from golfsolve.search.encoding import MOST_CHAINS, NEVER, pack, unpack, unpack_tableau
 from golfsolve.search.tables import ENDING_SHIFT, GROUPS, UNCOVERING_SHIFT
 
@@ -152,15 +152,12 @@ def _can_walk(supply: Record, slack: Vector, endings: int) -> bool:
     in use must form a single arc. `endings` has a bit for each rank that the last card could have.
     """
     never, at_most_once = lanes_below(slack, 1) & _CIRCLE, lanes_below(slack, 2) & _CIRCLE
-    while endings:
-        shortened = supply.walk_ends[lowest_bit(endings)]
-        unused = never | (at_most_once & shortened)
-        rotated = ((unused << 1) | (unused >> (RANK_COUNT - 1))) & _CIRCLE
-        # A single arc of edges in use has two ends, at which `unused` and `rotated` differ.
-        if not never & shortened and bit_count(unused ^ rotated) <= 2:
-            return True
-        endings &= endings - 1
-    return False
+    shortened = load(supply.walk_ends, ())  # from here on, a lane for each ending
+    unused = (at_most_once & shortened) | never
+    rotated = ((unused << 1) | (unused >> (RANK_COUNT - 1))) & _CIRCLE
+    gaps = unused - (unused & rotated)  # the first edge of each stretch that is not in use
+    faults = (never & shortened) | (gaps & (gaps - 1))  # a negative count, or a second gap
+    return (lanes_below(faults, 1) & endings) != 0
 
 
 @helper
@@ -179,7 +176,8 @@ def _read_chains(
         level = plays.levels[chain]
         slack += load(tables.supply.of_chain, level)
         own = tables.deal.facts[level]
-        own &= _WHILE_COVERED if filled & numbering.covered_by[level] else -1
+        if filled:  # tested apart, so that the compiler makes a shorter loop for columns
+            own &= _WHILE_COVERED if filled & numbering.covered_by[level] else -1
         chains |= ((own & ranks) != 0) << chain
         facts |= own
     return chains, facts, slack

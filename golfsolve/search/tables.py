@@ -70,11 +70,11 @@ SUPPLY = np.dtype(
         ("hosts", "i1", (RANK_CODES, GROUPS)),  # 1 where the rank accepts some rank of the group
         ("members", "i1", (RANK_CODES, GROUPS)),  # 1 where the rank is in the group
         ("on_playing", "i1", (RANK_CODES, GROUPS)),  # the change in slack when a card is played
-        ("walk_ends", "i8", RANK_CODES),  # the first 13 lanes of `hosts`, as bits
         # The slack that parts of the deal add
         ("of_chain", "i1", (MOST_LEVELS, GROUPS)),  # by level
         ("of_stock", "i1", (NEVER + 1, GROUPS)),  # by cards drawn
         ("spared", "i1", (MOST_CARDS + 1, GROUPS)),  # at most, by cards that stay in the tableau
+        ("walk_ends", "u2", RANK_CODES),  # by rank, the first 13 lanes of `hosts` as bits
     ]
 )
 
