@@ -11,7 +11,7 @@ from golfsolve.dealing.sources import Seeds
 from golfsolve.game.ranks import deals_of
 from golfsolve.game.tableaus import list_tableaus
 from golfsolve.notation.games import find_variant
-from golfsolve.sweep.runner import best_scores
+from golfsolve.sweep import best_scores
 from measure import Report, cpu_seconds
 
 ROUNDS = 3

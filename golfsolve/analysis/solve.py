@@ -1,9 +1,9 @@
-"""Solve a position, and find the best line that begins with each of its legal moves."""
+"""Solve a position, each of its legal moves, or a batch of deals."""
 
 import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
 
 from golfsolve.analysis.aims import (
     Asked,
@@ -18,16 +18,23 @@ from golfsolve.analysis.aims import (
 )
 from golfsolve.errors import InputError, option, whole_number
 from golfsolve.game.position import Move, Position, require_position
-from golfsolve.game.rules import Goal, Scoring, find_goal
+from golfsolve.game.rules import Goal, Scoring, find_goal, one_of
 from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
+from golfsolve.progress import Heartbeat
 
 if TYPE_CHECKING:
+    from golfsolve.game.ranks import Deals
+    from golfsolve.jit import Integers
     from golfsolve.search.searcher import Searcher
 
 S = TypeVar("S", bound=Solution)
 
 LARGEST_BUDGET = 2**62
+
+# For a batch. Once chosen, "auto" means the search, which may hand a hard deal to the sweep.
+Engine: TypeAlias = Literal["auto", "dfs", "sweep"]
+ENGINES = ("auto", "dfs", "sweep")
 
 
 def solve(
@@ -219,3 +226,54 @@ def _for_challenge(
         return line.moves[:1] != shortest.moves[:1], -line.removed_of_rank, len(line.moves)
 
     return [shortest, *sorted(lines, key=shortness)]
+
+
+def batch_engine(variant: Variant, goal: Goal, budget: int | None, asked: str) -> Engine:
+    """Choose the engine for a batch. `budget` is one that the user gave, not the default."""
+    from golfsolve.sweep import count_tableaus
+
+    asked = one_of(ENGINES, asked, "engine")
+    if asked == "dfs":
+        return "dfs"
+    is_free = variant.fewer_draws_dominate
+    tableaus = count_tableaus(variant.layout) if is_free else None
+    if asked == "sweep":
+        if not tableaus:
+            lacking = "a layout with fewer tableaus" if is_free else "a player who is free to draw"
+            raise InputError(f"the sweep cannot solve {variant.title}: it needs {lacking}")
+        if budget:
+            raise InputError("the sweep has no nodes to count: leave out the budget or the engine")
+        return "sweep"
+    if budget or not tableaus:
+        return "auto"
+    # The sweep's cost grows with the number of tableaus. The search is cheapest when the stock is
+    # short or only won or lost is asked. The limits below are the measured break-even points.
+    has_long_stock = 6 * variant.stock_size >= variant.tableau_size
+    is_quicker = tableaus <= 1 << 17 or (
+        has_long_stock and (goal == "score" or tableaus <= 1 << 19)
+    )
+    return "sweep" if is_quicker else "auto"
+
+
+def solve_many(
+    deals: "Deals",
+    variant: Variant,
+    goal: Goal,
+    budget: int | None,
+    engine: Engine,
+    heartbeat: Heartbeat,
+) -> tuple["Integers", "Integers"]:
+    """Return each deal's best score found, and a lower bound that no line beats."""
+    import numpy as np
+
+    if engine == "sweep":
+        from golfsolve.sweep import best_scores
+
+        scores = best_scores(deals, variant, heartbeat)
+        return scores, scores
+    from golfsolve.search.searcher import Searcher
+
+    searcher = Searcher(variant, heartbeat, may_sweep=engine == "auto")
+    found = [searcher.search(deals[n], goal, budget) for n in range(len(deals))]
+    scores, bounds = np.array(found, np.int64).T
+    return scores, bounds

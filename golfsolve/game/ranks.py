@@ -49,8 +49,8 @@ class Deals:
     def __getitem__(self, index: int) -> Ranks:
         return Ranks(self.tableaus[index], int(self.wastes[index]), self.stocks[index])
 
-    def among(self, chosen: NDArray[Any]) -> "Deals":
-        """Return the deals that an index array or a mask chooses."""
+    def among(self, chosen: NDArray[Any] | slice) -> "Deals":
+        """Return the deals that an index array, a mask or a slice chooses."""
         return Deals(*(cards[chosen] for cards in vars(self).values()))
 
 

@@ -44,6 +44,8 @@ FIRST_WIDTH = 16
 # With `memo.LARGEST_SIZE`, this caps a thread's memory at 0.8 GB: the memo, and beside it either
 # the half-size memo that it grows from or a beam of 260 MB.
 WIDEST_BEAM = 1 << 17
+# These take about as long as the largest sweep, which is then the better bet.
+NODES_BEFORE_SWEEP = 30_000_000
 _UNLIMITED = 1 << 62
 _WIDTHS_FROM_BOTH_ENDS = 32, 128
 _FIRST_TURN = 1000  # nodes that a position with no stock, and its reverse, get in first turns
@@ -157,19 +159,24 @@ def reverse_deal(ranks: Ranks) -> Ranks:
 
 
 class Searcher:
-    """Solves positions of one game, one at a time. It is not to be shared between threads."""
+    """Solves positions of one game, one at a time. It is not to be shared between threads.
+
+    With `may_sweep` and the game's default budget, a position that is still open after a while goes
+    to the sweep, if that can take the game. Its best score is then proven, whatever the goal.
+    """
 
     def __init__(
         self,
         variant: Variant,
         heartbeat: Heartbeat = no_progress,
         rules: frozenset[str] | None = None,
+        may_sweep: bool = True,
     ) -> None:
-        self._variant, self._heartbeat = variant, heartbeat
+        self._variant, self._heartbeat, self._may_sweep = variant, heartbeat, may_sweep
         self._rules = sound_rules(variant) if rules is None else rules
         assert self._rules <= sound_rules(variant)
         self._forward = Runner(variant, self._rules, heartbeat)
-        self._backward_line: list[int] = []  # a win that was found from its end
+        self._other_line: list[int] = []  # one that a reversed search or the sweep found
 
     @cached_property
     def _backward(self) -> Runner:
@@ -202,8 +209,8 @@ class Searcher:
         """Run `search`, and return its best line, checked by replaying it on the position."""
         ranks = ranks_of(position)
         score, lower_bound = self.search(ranks, goal, budget, lower_bound, same_cards=same_cards)
-        by_backward = self._backward_score < self._forward.score
-        line = self._backward_line if by_backward else self._forward.best_line()
+        is_other = self._other_score < self._forward.score
+        line = self._other_line if is_other else self._forward.best_line()
         moves, end = with_draws(position, line)
         assert end.score == score
         return solved(position.cards_left, score, lower_bound, moves)
@@ -222,8 +229,9 @@ class Searcher:
         `same_cards` says that this position and the one searched last have the same stock, and come
         from the same dealt tableau. What the memo has refuted then still holds.
         """
-        self._ranks, self._budget = ranks, budget or _UNLIMITED
-        self._backward_nodes, self._backward_score = 0, _UNLIMITED
+        sweeps = self._sweeps_with(budget)
+        self._ranks, self._budget = ranks, NODES_BEFORE_SWEEP if sweeps else budget or _UNLIMITED
+        self._backward_nodes, self._other_score = 0, _UNLIMITED
         if not same_cards:
             self._forward.forget()
         self._forward.set_deal(ranks)
@@ -238,13 +246,16 @@ class Searcher:
             self._pursue(lambda: 0)
         if goal == "score":
             self._pursue(lambda: self._score - 1)
+        target = 0 if goal == "win" else self._score - 1
+        if sweeps and self._forward.lower_bound <= target < self._score:
+            self._sweep()
         assert self._forward.lower_bound <= self._score
         assert self.nodes <= self._budget
         return self._score, self._forward.lower_bound
 
     @property
     def _score(self) -> int:
-        return min(self._forward.score, self._backward_score)
+        return min(self._forward.score, self._other_score)
 
     @property
     def nodes(self) -> int:
@@ -321,8 +332,24 @@ class Searcher:
         if reverse.lower_bound > 0:
             self._forward.lower_bound = max(self._forward.lower_bound, 1)
         elif reverse.score <= 0:
-            self._backward_line = reverse.best_line()[::-1]
-            self._backward_score = 0
-            if len(self._ranks.stock):  # the score depends on the draws that the line needs
-                start = suitless(self._ranks, self._variant)
-                self._backward_score = with_draws(start, self._backward_line)[1].score
+            self._other_line = reverse.best_line()[::-1]
+            self._other_score = self._score_of(self._other_line) if len(self._ranks.stock) else 0
+
+    def _score_of(self, line: list[int]) -> int:
+        """Return the score of playing from these piles, which depends on the draws they need."""
+        return with_draws(suitless(self._ranks, self._variant), line)[1].score
+
+    def _sweeps_with(self, budget: int | None) -> bool:
+        """Say whether a search with this budget hands a hard position to the sweep."""
+        if not (self._may_sweep and budget and budget == self._variant.default_budget):
+            return False
+        from golfsolve.sweep import finds_lines  # deferred: small games have no use for it
+
+        return finds_lines(self._variant)
+
+    def _sweep(self) -> None:
+        """Take the sweep's line, whose score is the best there is."""
+        from golfsolve.sweep import best_line
+
+        self._other_line = best_line(self._ranks, self._variant, self._heartbeat)
+        self._other_score = self._forward.lower_bound = self._score_of(self._other_line)

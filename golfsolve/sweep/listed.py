@@ -10,15 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.game.layout import Layout
+from golfsolve.game.ranks import aligned
 from golfsolve.game.tableaus import list_tableaus
+from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, kernel
-from golfsolve.jit.vectors import load, minimum, saturating_add, store
-from golfsolve.sweep.tables import UNREACHED, after_drawing
+from golfsolve.jit.vectors import VECTOR_BYTES, load, minimum, saturating_add, store
+from golfsolve.progress import Heartbeat
+from golfsolve.sweep.tables import UNREACHED, after_drawing, most_hosts
 
 Indices = NDArray[np.uint32]
 
 
-class Route(NamedTuple):
+class _Route(NamedTuple):
     """A layout's tableaus in the order of the sweep, with the plays into and out of each.
 
     The arrivals at one tableau are numbered consecutively, and so are its plays. Arrival 0 is the
@@ -33,14 +36,37 @@ class Route(NamedTuple):
     arrival_of: Indices  # by play: the arrival that it makes
 
 
+class ListSweep:
+    """The arrays of `_sweep_list`, under the same names as those of `odometer.Odometer`."""
+
+    lanes = VECTOR_BYTES
+
+    def __init__(self, variant: Variant) -> None:
+        size, self._route = variant.tableau_size, _build_route(variant.layout)
+        self.lasts, self.nexts = np.arange(size + 1), np.arange(size)
+        self.tables = (
+            aligned((size + 1, size, self.lanes), np.uint8),
+            aligned((size, most_hosts(variant), self.lanes), np.uint8),
+            np.empty(size, np.uint8),
+        )
+        self._arrivals = aligned((len(self._route.arrives_by), self.lanes), np.uint8)
+        self._fewest_draws: Bytes = aligned((size + 1, self.lanes), np.uint8)
+
+    def run(self, heartbeat: Heartbeat) -> Bytes:
+        """Return, by cards removed and lane, the fewest draws that remove that many."""
+        heartbeat()
+        _sweep_list(self._route, *self.tables, self._arrivals, self._fewest_draws)
+        return self._fewest_draws
+
+
 @lru_cache(maxsize=4)
-def build_route(layout: Layout) -> Route:
+def _build_route(layout: Layout) -> _Route:
     """Return the route through a layout, which must be small enough to list."""
     tableaus = list_tableaus(layout)
     assert tableaus is not None
     order = np.argsort(tableaus.leads_to, kind="stable")
     arrivals = np.concatenate([[0], tableaus.leads_to[order]])
-    return Route(
+    return _Route(
         (layout.size - tableaus.cards_left).astype(np.uint8),
         np.searchsorted(arrivals, np.arange(len(tableaus.first_play))).astype(np.uint32),
         np.concatenate([[layout.size], tableaus.cells[order]]).astype(np.uint8),
@@ -51,8 +77,8 @@ def build_route(layout: Layout) -> Route:
 
 
 @kernel
-def sweep_list(
-    route: Route,
+def _sweep_list(
+    route: _Route,
     refuses: Bytes,
     hosts: Bytes,
     host_counts: Bytes,

@@ -1,8 +1,8 @@
 """Makes the tables that put one deal in each byte lane of a vector, for either sweep.
 
 For a tableau and a play that leads to it, a sweep keeps the *arrival*: the fewest draws with which
-the tableau is reached by that play. Fewer draws dominate (see `search.plays`), so no other line to
-it matters. Every deal takes the same steps, whatever its cards, so deals can share a vector.
+the tableau is reached by that play. Fewer draws dominate (see `search.pruning`), so no other line
+to it matters. Every deal takes the same steps, whatever its cards, so deals can share a vector.
 
 Each sweep numbers the tableau's cards in its own way, and that number is a *spot*. A spot has a
 *last card*, which has just been played and tops the waste, and a *next card*, which is to be
@@ -12,10 +12,17 @@ played. In `listed` they are the same card. In `odometer` they are neighbours in
 from typing import Any
 
 from golfsolve.game.cards import WILD
+from golfsolve.game.ranks import NO_CARD
+from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Integers, helper, kernel
 from golfsolve.jit.vectors import Vector, load, lowest_bit, minimum, saturating_add
 
 UNREACHED = 255
+
+
+def most_hosts(variant: Variant) -> int:
+    """Return the most cards that can accept any one card: two ranks, and the Jokers."""
+    return 8 * variant.decks + variant.jokers
 
 
 @helper
@@ -28,7 +35,8 @@ def _set_refusals(last_cards: Bytes, next_cards: Bytes, fitting: Bytes, refuses:
             for lane in range(len(cards)):
                 card = cards[lane]
                 fits = (card == below[lane]) | (card == above[lane])
-                refusals[lane] = 0 if fits | (card == WILD) | (wastes[lane] == WILD) else UNREACHED
+                fits |= (card == WILD) | (wastes[lane] == WILD)
+                refusals[lane] = 0 if fits & (card != NO_CARD) else UNREACHED
 
 
 @helper

@@ -175,7 +175,7 @@ def test_the_searcher_lets_backward_beams_win_and_refute():
     def watched(self, width):
         run_backward(self, width)
         verdicts.append(
-            "won" if self._backward_score <= 0 else self._backward.lower_bound > 0 and "lost"
+            "won" if self._other_score <= 0 else self._backward.lower_bound > 0 and "lost"
         )
 
     with beams_alone(), mock.patch.object(Searcher, "_run_backward", watched):
