@@ -17,7 +17,6 @@ from golfsolve.game.variants import VARIANTS, Variant
 from golfsolve.notation.decks import read_order
 from golfsolve.notation.games import find_variants
 from golfsolve.notation.seeds import PYSOL_NUMBER
-from golfsolve.sweep.choice import ENGINES
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -203,13 +202,6 @@ hidden_goal = _choice(
     default="win",
     show_default=True,
     help="Play for the best chance to win, or for the best expected score.",
-)
-engine = _choice(
-    "--engine",
-    ENGINES,
-    default="auto",
-    show_default=True,
-    help="`dfs` searches any game, and `sweep` is faster in small ones. `auto` chooses.",
 )
 budget = click.option(
     "--budget",
