@@ -86,17 +86,17 @@ def unpack_tableau(numbering: Record, tableau: int, levels: NDArray[np.uint16]) 
     return filled
 
 
-def _split(layout: Layout) -> tuple[tuple[tuple[int, ...], ...], int]:
+def _split(layout: Layout, long_chains: bool) -> tuple[tuple[tuple[int, ...], ...], int]:
     """Return each chain's cells, and the bits in a digit, or 0 where whole bits would not fit."""
-    if not layout.is_columns and layout.piles <= _FEW_PLACES:
+    if not (layout.is_columns or long_chains) and layout.piles <= _FEW_PLACES:
         return tuple((place,) for place in range(layout.piles)), 1
     bits = layout.height.bit_length()
     return layout.chains, bits if layout.is_columns and bits * layout.piles < TABLEAU_BITS else 0
 
 
-def set_numbering(numbering: Record, layout: Layout) -> None:
-    """Fill in a NUMBERING record for a layout."""
-    chains, bits = _split(layout)
+def set_numbering(numbering: Record, layout: Layout, long_chains: bool = False) -> None:
+    """Fill in a NUMBERING record. With `long_chains`, the chains are always the layout's own."""
+    chains, bits = _split(layout, long_chains)
     radices = [1 << bits if bits else len(chain) + 1 for chain in chains]
     *strides, numbers = accumulate(radices, mul, initial=1)
     assert numbers < 1 << TABLEAU_BITS

@@ -99,7 +99,7 @@ def test_any_game_equals_the_naive_solver_with_each_pruning_rule_on_and_off(posi
 def test_any_game_in_mixed_radix(position):
     """As large layouts are numbered."""
     tables._game_tables.cache_clear()
-    with mock.patch.object(encoding, "_split", lambda layout: (layout.chains, 0)):
+    with mock.patch.object(encoding, "_split", lambda layout, _: (layout.chains, 0)):
         assert_exact(position)
     tables._game_tables.cache_clear()
 
