@@ -13,7 +13,7 @@ from golfsolve.game.position import Position, Source
 from golfsolve.game.ranks import as_ranks, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
-from golfsolve.hidden.quick import DRAW, WEIGHTED_PATIENCE, first_choice, play_out, table_for
+from golfsolve.hidden.quick import DRAW, first_choice, new_sight, play_out
 from golfsolve.jit import Integers
 
 Floats = NDArray[np.float64]
@@ -40,18 +40,18 @@ class _Playouts:
         tableau, waste, stock = ranks_of(view)
         self._cells, self._rounds = tableau.ravel(), first_round
         unseen = np.sort(as_ranks(view.pool))
-        self._view = table_for(view.variant, "weighted"), self._cells, waste, len(stock), unseen
+        self._view = new_sight(view.variant, "weighted"), self._cells, waste, len(stock), unseen
 
     def expected_costs(self, moves: Integers) -> Floats:
         """Return what the prior expects each move to cost."""
-        own = first_choice(*self._view, WEIGHTED_PATIENCE)
+        own = first_choice(*self._view)
         return np.where(moves == own, 0, np.where(moves == DRAW, _DRAW_COST, _PLAY_COST))
 
     def scores(self, moves: Integers, samples: int) -> Integers:
         """Play one round, and return the scores by deal and first move."""
         scores, dealt = np.empty((samples, len(moves)), np.int64), np.empty_like(self._cells)
         self._rounds += 1
-        play_out(*self._view, moves, WEIGHTED_PATIENCE, self._rounds, dealt, scores)
+        play_out(*self._view, moves, self._rounds, dealt, scores)
         return scores
 
 

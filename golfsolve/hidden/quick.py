@@ -1,4 +1,15 @@
-"""Runs the quick players, those of `policies`, on deals and positions."""
+"""The quick players: compiled, and fast enough to play millions of games.
+
+The *random* player takes any card that can be played. The *greedy* and the *weighted* player search
+the runs of face-up cards, and start the best. The greedy player rates a run by its length. The
+weighted player rates it by the features in `Weights`, and is the only one that may draw when it
+could play. It plays the expert's playouts. The *ordinary* player, which grades deals, is a weighted
+one with noise in its choices.
+
+A player holds its game in a *sight*, a record of only what it sees. The hidden cards are in other
+arrays, from which `_draw` and `_take` copy each card as it turns up. No function that chooses a
+move is given those arrays, so none can peek.
+"""
 
 from functools import lru_cache
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -23,13 +34,22 @@ from golfsolve.game.ranks import (
     ranks_of,
 )
 from golfsolve.game.variants import Variant
-from golfsolve.jit import Bytes, Integers, as_int, helper, kernel
+from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
 from golfsolve.jit.vectors import bit_count, lowest_bit
 
-# What a run of cards is worth to the weighted player.
-#
-# `benchmarks/tuning.py` fitted the weights to win the most deals, on seeds from 10^9 that nothing
-# else uses. Those for Jokers, and for columns that are face down, are not fitted.
+Quick: TypeAlias = Literal["random", "greedy", "weighted", "ordinary"]
+
+DRAW = MOST_PILES  # the move that draws; any other move is a pile, counted from 0
+_CELLS = 256
+_RANDOM, _GREEDY, _WEIGHTED = range(3)
+# Each player's policy and its *patience*: the most plays that it tries in searching the runs from
+# one first card. With a dozen columns, finding the very longest run would be solving the game.
+_POLICIES = {
+    "random": (_RANDOM, 0),
+    "greedy": (_GREEDY, 1000),
+    "weighted": (_WEIGHTED, 10),
+    "ordinary": (_WEIGHTED, 40),
+}
 
 
 class Weights(NamedTuple):
@@ -57,8 +77,10 @@ class Weights(NamedTuple):
     noise: float = 0.0  # the most that is added at random to the worth of each first play
 
 
+# `benchmarks/tuning.py` fitted these to win the most deals, on seeds from 10^9 that nothing else
+# uses. The weights for Jokers, and for columns that are face down, are not fitted.
 PLACES = Weights(0.118, 0.071, 0.466, 0.441, 0.596, 5.341, -1.762, 8.98, 0.976)
-# Only the grades use these, so the tuning leaves them as they are.
+# Only the ordinary player uses these. A change to them, or to PLACES, alters every grade.
 COLUMNS = Weights(0.944, 0.126, 0.116, -0.416, 0.6, 4.193, -1.48, 5.806, 1.0)
 # In columns it pays to pass, and so save a card that others will need. In TriPeaks it does not.
 PATIENT = Weights(1.218, 0.03, -0.417, 2.579, 0.6, 25.202, -0.283, 12.157, 1.0)._replace(
@@ -68,29 +90,12 @@ PATIENT = Weights(1.218, 0.03, -0.417, 2.579, 0.6, 25.202, -0.283, 12.157, 1.0).
 _ORDINARY_NOISE = 10.0  # about the usual difference in worth between two runs
 
 
-def best_weights(variant: Variant) -> Weights:
-    """Return the weights that win the most, for the expert's playouts."""
-    return PATIENT if variant.layout.is_columns else PLACES
-
-
-def ordinary_weights(variant: Variant) -> Weights:
-    """Return the weights of the noisy player that grades deals. A change alters every grade."""
-    return (COLUMNS if variant.layout.is_columns else PLACES)._replace(noise=_ORDINARY_NOISE)
-
-
-# The *table*, the workspace in which compiled players hold a game, and the moves on it.
-#
-# A table holds only what a player sees. The hidden cards are in separate arrays, from which `draw`
-# and `take` copy each card as it turns up. No function that chooses a move is given those arrays,
-# so none can peek.
-
-DRAW = MOST_PILES  # the move that draws; any other move is a pile, counted from 0
-_CELLS = 256
-
 # Sets of piles are bits. A card's cell is `pile * height + cards under it in the pile`.
-TABLE = np.dtype(
+_SIGHT = np.dtype(
     [
-        # The game
+        # The game and the player
+        ("policy", "i8"),
+        ("patience", "i8"),
         ("piles", "i8"),
         ("height", "i8"),
         ("must_play", "i8"),
@@ -123,144 +128,173 @@ TABLE = np.dtype(
 )
 
 
-def new_table(variant: Variant) -> NDArray[np.void]:
-    """Return an array of one TABLE, with its game filled in."""
-    return _template(variant).copy()
+def new_sight(variant: Variant, player: Quick) -> Record:
+    """Return a sight with its game and its player filled in."""
+    sight = _rules(variant).copy()[0]
+    sight["policy"], sight["patience"] = _POLICIES[player]
+    if player == "ordinary":
+        weights = (COLUMNS if variant.layout.is_columns else PLACES)._replace(noise=_ORDINARY_NOISE)
+    else:
+        weights = PATIENT if variant.layout.is_columns else PLACES
+    sight["weights"] = weights
+    return sight
 
 
-@lru_cache(maxsize=64)
-def _template(variant: Variant) -> NDArray[np.void]:
-    tables, layout, accepts = np.zeros(1, TABLE), variant.layout, accepted_ranks(variant)
-    table = tables[0]
-    table["piles"], table["height"] = layout.piles, layout.height
-    table["must_play"] = variant.must_play
-    table["accepts"], table["neighbours"] = accepts, neighbours(variant)
-    table["hosts"] = host_ranks(variant)
-    table["covered_by"][: layout.piles] = list(map(bit_set, layout.covered_by))
-    table["covers"][: layout.piles] = list(map(bit_set, layout.directly_beneath))
+@lru_cache(maxsize=256)
+def _rules(variant: Variant) -> NDArray[np.void]:
+    sights, layout, accepts = np.zeros(1, _SIGHT), variant.layout, accepted_ranks(variant)
+    sight = sights[0]
+    sight["piles"], sight["height"] = layout.piles, layout.height
+    sight["must_play"] = variant.must_play
+    sight["accepts"], sight["neighbours"] = accepts, neighbours(variant)
+    sight["hosts"] = host_ranks(variant)
+    sight["covered_by"][: layout.piles] = list(map(bit_set, layout.covered_by))
+    sight["covers"][: layout.piles] = list(map(bit_set, layout.directly_beneath))
     under = np.arange(layout.size) % layout.height
-    table["depth"][: layout.size] = under if layout.is_columns else layout.depths
-    table["load"][: layout.size] = under if layout.is_columns else list(map(len, layout.beneath))
-    return tables
+    sight["depth"][: layout.size] = under if layout.is_columns else layout.depths
+    sight["load"][: layout.size] = under if layout.is_columns else list(map(len, layout.beneath))
+    return sights
+
+
+def scores_of_deals(deals: Deals, variant: Variant, player: Quick, attempts: int = 1) -> Integers:
+    """Play each deal `attempts` times, and return the scores by deal and attempt."""
+    cells = deals.tableaus.reshape(len(deals), -1)
+    covered = np.array([cell not in variant.face_up for cell in range(variant.tableau_size)])
+    views = np.where(covered, np.uint8(FACE_DOWN), cells)
+    unseen = np.hstack([cells[:, covered], deals.stocks, deals.out_of_play])
+    scores, no_line = np.empty((len(deals), attempts), np.int64), np.empty(0, np.uint8)
+    known = (views, deals.wastes, np.ascontiguousarray(unseen))
+    play_deals(new_sight(variant, player), *known, cells, deals.stocks, no_line, scores)
+    return scores
+
+
+def line_of(position: Position, player: Quick, attempts: int = 1) -> tuple[list[Source], Integers]:
+    """Play a known position, and return the last attempt's moves and every attempt's score."""
+    view, (cells, waste, stock) = position.view(), ranks_of(position)
+    seen = ranks_of(view).tableau.reshape(1, -1)
+    known = seen, np.array([waste], np.uint8), as_ranks(view.pool)[None]
+    line = np.full(cells.size + len(stock), DRAW + 1, np.uint8)
+    scores, dealt = np.empty((1, attempts), np.int64), (cells.reshape(1, -1), stock[None])
+    play_deals(new_sight(position.variant, player), *known, *dealt, line, scores)
+    moves = [move for move in line.tolist() if move <= DRAW]
+    return ["stock" if move == DRAW else move + 1 for move in moves], scores[0]
+
+
+# Making moves
 
 
 @helper
-def random_below(table: Any, count: int) -> int:
+def _random_below(sight: Record, count: int) -> int:
     """Return a random number below `count`, by Knuth's linear congruential generator."""
-    table.random = table.random * 6364136223846793005 + 1442695040888963407
-    return as_int((((table.random >> 33) & 0x7FFFFFFF) * count) >> 31)
+    sight.random = sight.random * 6364136223846793005 + 1442695040888963407
+    return as_int((((sight.random >> 33) & 0x7FFFFFFF) * count) >> 31)
 
 
 @helper
-def top_cell(table: Any, pile: int) -> int:
+def _top_cell(sight: Record, pile: int) -> int:
     """Return the cell of a pile's top card."""
-    return as_int((pile * table.height + table.heights[pile] - 1) & (_CELLS - 1))
+    return as_int((pile * sight.height + sight.heights[pile] - 1) & (_CELLS - 1))
 
 
 @helper
-def set_up(table: Any, cells: Bytes, waste: int, stock_left: int, unseen: Bytes, salt: int) -> None:
+def _set_up(
+    sight: Record, cells: Bytes, waste: int, stock_left: int, unseen: Bytes, salt: int
+) -> None:
     """Lay out a view. The player's random choices are seeded by what it sees, and by `salt`."""
     seed = salt * 1024 + waste
     for rank in range(RANK_CODES):
-        table.tops[rank] = table.showing[rank] = table.unseen[rank] = 0
+        sight.tops[rank] = sight.showing[rank] = sight.unseen[rank] = 0
     for rank in unseen:
-        table.unseen[rank] += 1
-    table.filled = table.exposed = table.cards_left = 0
-    for pile in range(table.piles):
+        sight.unseen[rank] += 1
+    sight.filled = sight.exposed = sight.cards_left = 0
+    for pile in range(sight.piles):
         height, rank = 0, NO_CARD
-        while height < table.height and cells[pile * table.height + height] != NO_CARD:
-            rank = as_int(cells[pile * table.height + height])
-            table.cards[pile * table.height + height] = rank
-            table.showing[rank] += 1
+        while height < sight.height and cells[pile * sight.height + height] != NO_CARD:
+            rank = as_int(cells[pile * sight.height + height])
+            sight.cards[pile * sight.height + height] = rank
+            sight.showing[rank] += 1
             seed = (seed + rank + 16 * pile + 1) * -0x61C8864680B583EB
             seed ^= (seed >> 32) & 0xFFFFFFFF
             height += 1
-        table.heights[pile] = height
-        table.cards_left += height
-        table.filled |= as_int(height > 0) << pile
-        table.tops[rank] |= as_int(height > 0) << pile
-    for pile in range(table.piles):
-        if not table.filled & table.covered_by[pile]:
-            table.exposed |= table.filled & (1 << pile)
-    table.waste, table.stock_left, table.unseen_cards = waste, stock_left, len(unseen)
-    table.random = seed + stock_left
+        sight.heights[pile] = height
+        sight.cards_left += height
+        sight.filled |= as_int(height > 0) << pile
+        sight.tops[rank] |= as_int(height > 0) << pile
+    for pile in range(sight.piles):
+        if not sight.filled & sight.covered_by[pile]:
+            sight.exposed |= sight.filled & (1 << pile)
+    sight.waste, sight.stock_left, sight.unseen_cards = waste, stock_left, len(unseen)
+    sight.random = seed + stock_left
 
 
 @helper
-def playable(table: Any, waste: int) -> int:
+def _playable(sight: Record, waste: int) -> int:
     """Return a bit for each pile whose top card is exposed, is known, and goes on `waste`."""
-    fitting = table.tops[table.neighbours[0, waste]] | table.tops[table.neighbours[1, waste]]
-    fitting = ~table.tops[FACE_DOWN] if waste == WILD else fitting | table.tops[WILD]
-    return as_int(fitting & table.exposed if waste != NO_CARD else 0)
+    fitting = sight.tops[sight.neighbours[0, waste]] | sight.tops[sight.neighbours[1, waste]]
+    fitting = ~sight.tops[FACE_DOWN] if waste == WILD else fitting | sight.tops[WILD]
+    return as_int(fitting & sight.exposed if waste != NO_CARD else 0)
 
 
 @helper
-def lift(table: Any, pile: int) -> int:
+def _lift(sight: Record, pile: int) -> int:
     """Take a top card off, turning nothing up, and return the piles with a newly exposed card."""
-    bit, cell = 1 << pile, top_cell(table, pile)
-    table.tops[table.cards[cell]] &= ~bit
-    table.heights[pile] -= 1
-    if table.heights[pile]:
-        table.tops[table.cards[cell - 1]] |= bit
+    bit, cell = 1 << pile, _top_cell(sight, pile)
+    sight.tops[sight.cards[cell]] &= ~bit
+    sight.heights[pile] -= 1
+    if sight.heights[pile]:
+        sight.tops[sight.cards[cell - 1]] |= bit
         return bit
-    table.filled &= ~bit
-    freed, under = 0, table.covers[pile]
+    sight.filled &= ~bit
+    freed, under = 0, sight.covers[pile]
     while under:
         other = lowest_bit(under) & (MOST_PILES - 1)
-        freed |= as_int((table.filled & table.covered_by[other]) == 0) << other
+        freed |= as_int((sight.filled & sight.covered_by[other]) == 0) << other
         under &= under - 1
-    table.exposed = (table.exposed & ~bit) | freed
+    sight.exposed = (sight.exposed & ~bit) | freed
     return freed
 
 
 @helper
-def put_back(table: Any, pile: int) -> None:
-    """Undo `lift`."""
+def _put_back(sight: Record, pile: int) -> None:
+    """Undo `_lift`."""
     bit = 1 << pile
-    if table.heights[pile]:
-        table.tops[table.cards[top_cell(table, pile)]] &= ~bit
-    table.heights[pile] += 1
-    table.tops[table.cards[top_cell(table, pile)]] |= bit
-    table.filled |= bit
-    table.exposed = (table.exposed & ~table.covers[pile]) | bit
+    if sight.heights[pile]:
+        sight.tops[sight.cards[_top_cell(sight, pile)]] &= ~bit
+    sight.heights[pile] += 1
+    sight.tops[sight.cards[_top_cell(sight, pile)]] |= bit
+    sight.filled |= bit
+    sight.exposed = (sight.exposed & ~sight.covers[pile]) | bit
 
 
 @helper
-def take(table: Any, pile: int, dealt_cells: Bytes) -> None:
+def _take(sight: Record, pile: int, dealt_cells: Bytes) -> None:
     """Play a pile's top card, and turn up any cards that this exposes."""
-    table.waste = as_int(table.cards[top_cell(table, pile)])
-    table.showing[table.waste] -= 1
-    table.cards_left -= 1
-    turning = lift(table, pile) & table.tops[FACE_DOWN]
-    table.tops[FACE_DOWN] &= ~turning
+    sight.waste = as_int(sight.cards[_top_cell(sight, pile)])
+    sight.showing[sight.waste] -= 1
+    sight.cards_left -= 1
+    turning = _lift(sight, pile) & sight.tops[FACE_DOWN]
+    sight.tops[FACE_DOWN] &= ~turning
     while turning:
         other = lowest_bit(turning) & (MOST_PILES - 1)
-        cell = top_cell(table, other)
-        table.cards[cell] = rank = dealt_cells[cell]
-        table.tops[rank] |= 1 << other
-        table.showing[rank] += 1
-        table.unseen[rank] -= 1
-        table.unseen_cards -= 1
+        cell = _top_cell(sight, other)
+        sight.cards[cell] = rank = dealt_cells[cell]
+        sight.tops[rank] |= 1 << other
+        sight.showing[rank] += 1
+        sight.unseen[rank] -= 1
+        sight.unseen_cards -= 1
         turning &= turning - 1
 
 
 @helper
-def draw(table: Any, dealt_stock: Bytes) -> None:
+def _draw(sight: Record, dealt_stock: Bytes) -> None:
     """Turn the stock's next card onto the waste."""
-    table.waste = as_int(dealt_stock[len(dealt_stock) - table.stock_left])
-    table.stock_left -= 1
-    table.unseen[table.waste] -= 1
-    table.unseen_cards -= 1
+    sight.waste = as_int(dealt_stock[len(dealt_stock) - sight.stock_left])
+    sight.stock_left -= 1
+    sight.unseen[sight.waste] -= 1
+    sight.unseen_cards -= 1
 
 
-# How the quick players choose among the cards that can be played.
-#
-# The *random* player takes any of them. The *greedy* and the *weighted* player search the runs of
-# face-up cards, and start the best. The greedy player rates a run by its length. The weighted
-# player rates it by the features in `weights`, and is the only one that may draw when it could
-# play. The expert's playouts and the grading of deals both use the weighted player.
-
-RANDOM, GREEDY, WEIGHTED = range(3)
+# Choosing a move
 
 
 @helper
@@ -274,133 +308,129 @@ def _sum_over(counts: Any, ranks: int) -> int:
 
 
 @helper
-def _scarcity(table: Any, rank: int) -> float:
+def _scarcity(sight: Record, rank: int) -> float:
     """Return the number of a rank's face-up tableau cards, over 1 + the hosts left for them."""
-    hosts = table.hosts[rank]
-    supply = _sum_over(table.unseen, hosts) + _sum_over(table.showing, hosts)
-    return float(table.showing[rank] / (1 + supply))
+    hosts = sight.hosts[rank]
+    supply = _sum_over(sight.unseen, hosts) + _sum_over(sight.showing, hosts)
+    return float(sight.showing[rank] / (1 + supply))
 
 
 @helper
-def _card_worth(table: Any, cell: int, freed: int) -> float:
+def _card_worth(sight: Record, cell: int, freed: int) -> float:
     """Return the worth of playing one card, which has exposed the `freed` piles."""
-    weights, rank, depth = table.weights, as_int(table.cards[cell]), table.depth[cell]
+    weights, rank, depth = sight.weights, as_int(sight.cards[cell]), sight.depth[cell]
     worth = 1.0 + depth * (weights.depth + depth * weights.depth_squared)
-    worth += weights.load * table.load[cell] + weights.exposes * bit_count(freed)
-    worth += weights.turns_up * bit_count(freed & table.tops[FACE_DOWN])
+    worth += weights.load * sight.load[cell] + weights.exposes * bit_count(freed)
+    worth += weights.turns_up * bit_count(freed & sight.tops[FACE_DOWN])
     if rank == WILD:
         return float(worth + weights.joker)
-    below, above = as_int(table.neighbours[0, rank]), as_int(table.neighbours[1, rank])
-    needing = table.showing[below] + table.showing[above]
-    worth += weights.scarce * _scarcity(table, rank)
-    worth += weights.needed * needing / (table.unseen[rank] + table.showing[rank])
+    below, above = as_int(sight.neighbours[0, rank]), as_int(sight.neighbours[1, rank])
+    needing = sight.showing[below] + sight.showing[above]
+    worth += weights.scarce * _scarcity(sight, rank)
+    worth += weights.needed * needing / (sight.unseen[rank] + sight.showing[rank])
     if weights.may_pass:
-        worth += weights.strands * (_scarcity(table, below) + _scarcity(table, above))
+        worth += weights.strands * (_scarcity(sight, below) + _scarcity(sight, above))
     return float(worth)
 
 
 @helper
-def _end_worth(table: Any, waste: int) -> float:
+def _end_worth(sight: Record, waste: int) -> float:
     """Return the worth of ending a run on this waste card, by the chances of a play to follow."""
     hosts = 0
     for rank in range(KINDS):
-        hosts |= table.hosts[rank] if table.tops[rank] & table.exposed else 0
-    turned_up = bit_count(table.tops[FACE_DOWN] & table.exposed)
-    worth: float = table.weights.coverage * _sum_over(table.unseen, hosts)
+        hosts |= sight.hosts[rank] if sight.tops[rank] & sight.exposed else 0
+    turned_up = bit_count(sight.tops[FACE_DOWN] & sight.exposed)
+    worth: float = sight.weights.coverage * _sum_over(sight.unseen, hosts)
     if turned_up:
-        fitting = _sum_over(table.unseen, table.accepts[waste])
-        worth += table.weights.carries_on * turned_up * fitting
-    return worth / max(as_int(table.unseen_cards), 1)
+        fitting = _sum_over(sight.unseen, sight.accepts[waste])
+        worth += sight.weights.carries_on * turned_up * fitting
+    return worth / max(as_int(sight.unseen_cards), 1)
 
 
 @helper
-def _best_run(table: Any, first: int, weighted: bool, may_pass: bool, patience: int) -> float:
-    """Return the worth of the best run that starts at a pile, trying at most `patience` cards."""
-    best, length = -1e9, 0
-    table.untried[0], table.worth[0] = 1 << first, 0.0
+def _best_run(sight: Record, first: int, weighted: bool, may_pass: bool) -> float:
+    """Return the worth of the best run that starts at a pile, within the player's patience."""
+    best, length, patience = -1e9, 0, sight.patience
+    sight.untried[0], sight.worth[0] = 1 << first, 0.0
     while True:
-        untried = table.untried[length]
+        untried = sight.untried[length]
         if untried and patience:
             patience -= 1
             pile = lowest_bit(untried) & (MOST_PILES - 1)
-            table.untried[length], table.run[length] = untried & (untried - 1), pile
-            cell = top_cell(table, pile)
-            freed, rank = lift(table, pile), as_int(table.cards[cell])
-            worth = table.worth[length] + (_card_worth(table, cell, freed) if weighted else 1.0)
+            sight.untried[length], sight.run[length] = untried & (untried - 1), pile
+            cell = _top_cell(sight, pile)
+            freed, rank = _lift(sight, pile), as_int(sight.cards[cell])
+            worth = sight.worth[length] + (_card_worth(sight, cell, freed) if weighted else 1.0)
             length += 1
-            table.untried[length], table.worth[length] = playable(table, rank), worth
-            goes_on = table.untried[length] != 0 and patience > 0
+            sight.untried[length], sight.worth[length] = _playable(sight, rank), worth
+            goes_on = sight.untried[length] != 0 and patience > 0
             if may_pass or not goes_on:
                 if weighted:
-                    worth += table.weights.unfinished * goes_on
-                    worth += _end_worth(table, rank) if table.filled else 1e6
+                    worth += sight.weights.unfinished * goes_on
+                    worth += _end_worth(sight, rank) if sight.filled else 1e6
                 best = max(best, worth)
         elif length:
             length -= 1
-            put_back(table, table.run[length])
+            _put_back(sight, sight.run[length])
         else:
             return best
 
 
 @helper
-def choose(table: Any, piles: int, policy: int, patience: int) -> int:
+def _choose(sight: Record, piles: int) -> int:
     """Return a pile to play from, among the bits of `piles`, or DRAW. Ties are broken at random."""
-    weights, weighted = table.weights, policy == WEIGHTED
-    may_pass = weighted and weights.may_pass != 0 and table.stock_left > 0 and not table.must_play
+    weights, weighted = sight.weights, sight.policy == _WEIGHTED
+    may_pass = weighted and weights.may_pass != 0 and sight.stock_left > 0 and not sight.must_play
     if not piles:
         return DRAW
     if piles & (piles - 1) == 0 and not may_pass:
         return as_int(lowest_bit(piles))
     chosen, best, ties = DRAW, -1e18, 0
     if may_pass:
-        best = weights.passing + weights.hurry * table.cards_left / table.stock_left
-        best += _end_worth(table, table.waste)
+        best = weights.passing + weights.hurry * sight.cards_left / sight.stock_left
+        best += _end_worth(sight, sight.waste)
     while piles:
         pile = lowest_bit(piles)
         piles &= piles - 1
-        worth = _best_run(table, pile, weighted, may_pass, patience) if policy != RANDOM else 0.0
+        worth = _best_run(sight, pile, weighted, may_pass) if sight.policy != _RANDOM else 0.0
         if weights.noise:
-            worth += weights.noise * random_below(table, 1024) / 1024
+            worth += weights.noise * _random_below(sight, 1024) / 1024
         if worth >= best:
             ties = ties + 1 if worth == best else 1
-            best, chosen = worth, pile if random_below(table, ties) == 0 else chosen
+            best, chosen = worth, pile if _random_below(sight, ties) == 0 else chosen
     return chosen
 
 
-# Kernels in which a player of `policies` plays whole games, on real deals or sampled ones.
+# Playing whole games, on real deals or sampled ones
 
 
 @helper
-def _play_on(
-    table: Any, cells: Bytes, stock: Bytes, policy: int, patience: int, line: Bytes
-) -> int:
+def _play_on(sight: Record, cells: Bytes, stock: Bytes, line: Bytes) -> int:
     """Play to the end and return the score. The moves go in `line`, unless that is empty."""
     count = 0
-    while table.cards_left:
-        piles = playable(table, table.waste)
-        if not (piles or table.stock_left):
+    while sight.cards_left:
+        piles = _playable(sight, sight.waste)
+        if not (piles or sight.stock_left):
             break
-        move = choose(table, piles, policy, patience)
+        move = _choose(sight, piles)
         if move == DRAW:
-            draw(table, stock)
+            _draw(sight, stock)
         else:
-            take(table, move, cells)
+            _take(sight, move, cells)
         if len(line):
             line[count] = move
             count += 1
-    return as_int(table.cards_left or -table.stock_left)
+    return as_int(sight.cards_left or -sight.stock_left)
 
 
 @kernel
 def play_deals(
-    tables: NDArray[np.void],
+    sight: Record,
     views: Bytes,
     wastes: Bytes,
     unseen: Bytes,
     cells: Bytes,
     stocks: Bytes,
-    policy: int,
-    patience: int,
     line: Bytes,
     scores: Integers,
 ) -> None:
@@ -409,33 +439,28 @@ def play_deals(
     `views`, `wastes` and `unseen` are what the player knows of each deal, and must agree with
     `cells` and `stocks`, where the cards really lie. `line` is empty, or has room for every move.
     """
-    table: Any = tables[0]
     for deal in range(len(scores)):
         for attempt in range(scores.shape[1]):
             waste, stock = as_int(wastes[deal]), stocks[deal]
-            set_up(table, views[deal], waste, len(stock), unseen[deal], attempt)
-            scores[deal, attempt] = _play_on(table, cells[deal], stock, policy, patience, line)
+            _set_up(sight, views[deal], waste, len(stock), unseen[deal], attempt)
+            scores[deal, attempt] = _play_on(sight, cells[deal], stock, line)
 
 
 @kernel
-def first_choice(
-    tables: NDArray[np.void], view: Bytes, waste: int, stock_size: int, unseen: Bytes, patience: int
-) -> int:
-    """Return the weighted player's move. The view must have a legal move."""
-    table: Any = tables[0]
-    set_up(table, view, waste, stock_size, unseen, as_int(0))
-    return choose(table, playable(table, waste), as_int(WEIGHTED), patience)
+def first_choice(sight: Record, view: Bytes, waste: int, stock_size: int, unseen: Bytes) -> int:
+    """Return the player's move. The view must have a legal move."""
+    _set_up(sight, view, waste, stock_size, unseen, as_int(0))
+    return _choose(sight, _playable(sight, waste))
 
 
 @kernel
 def play_out(
-    tables: NDArray[np.void],
+    sight: Record,
     view: Bytes,
     waste: int,
     stock_size: int,
     unseen: Bytes,
     moves: Integers,
-    patience: int,
     salt: int,
     cells: Bytes,
     scores: Integers,
@@ -445,74 +470,25 @@ def play_out(
     `unseen` is shuffled in place for each deal: its first cards are the stock, and the next lie
     face down. `salt` picks the shuffles, and `cells` is working memory.
     """
-    table: Any = tables[0]
-    set_up(table, view, waste, stock_size, unseen, salt)
-    # `set_up` reseeds the table's generator for each playout, so the shuffles keep their own state.
-    shuffle_state = table.random
+    _set_up(sight, view, waste, stock_size, unseen, salt)
+    # `_set_up` reseeds the generator for each playout, so the shuffles keep their own state.
+    shuffle_state = sight.random
     for sample in range(len(scores)):
-        table.random = shuffle_state
+        sight.random = shuffle_state
         for card in range(len(unseen) - 1, 0, -1):
-            other = random_below(table, card + 1)
+            other = _random_below(sight, card + 1)
             unseen[card], unseen[other] = unseen[other], unseen[card]
-        shuffle_state, dealt = table.random, stock_size
+        shuffle_state, dealt = sight.random, stock_size
         for cell in range(len(view)):
             if view[cell] == FACE_DOWN:
                 cells[cell] = unseen[dealt]
                 dealt += 1
         stock = unseen[:stock_size]
         for number in range(len(moves)):
-            set_up(table, view, waste, stock_size, unseen, sample)
+            _set_up(sight, view, waste, stock_size, unseen, sample)
             if moves[number] == DRAW:
-                draw(table, stock)
+                _draw(sight, stock)
             else:
-                take(table, moves[number], cells)
-            score = _play_on(table, cells, stock, as_int(WEIGHTED), patience, cells[:0])
+                _take(sight, moves[number], cells)
+            score = _play_on(sight, cells, stock, cells[:0])
             scores[sample, number] = score
-
-
-# The ordinary player, which is used to grade deals, is a weighted one with noise in its choices.
-Quick: TypeAlias = Literal["random", "greedy", "weighted", "ordinary"]
-
-WEIGHTED_PATIENCE = 10
-# Each player's policy and its *patience*: the most plays that it tries in searching the runs from
-# one first card. With a dozen columns, finding the very longest run would be solving the game.
-_POLICIES = {
-    "random": (RANDOM, 0),
-    "greedy": (GREEDY, 1000),
-    "weighted": (WEIGHTED, WEIGHTED_PATIENCE),
-    "ordinary": (WEIGHTED, 40),
-}
-_NO_LINE = np.empty(0, np.uint8)
-
-
-def table_for(variant: Variant, player: Quick) -> NDArray[np.void]:
-    """Return a new workspace for this game (see `table`), with the player's weights."""
-    tables = new_table(variant)
-    tables[0]["weights"] = (ordinary_weights if player == "ordinary" else best_weights)(variant)
-    return tables
-
-
-def scores_of_deals(deals: Deals, variant: Variant, player: Quick, attempts: int = 1) -> Integers:
-    """Play each deal `attempts` times, and return the scores by deal and attempt."""
-    cells = deals.tableaus.reshape(len(deals), -1)
-    covered = np.array([cell not in variant.face_up for cell in range(variant.tableau_size)])
-    views = np.where(covered, np.uint8(FACE_DOWN), cells)
-    unseen = np.hstack([cells[:, covered], deals.stocks, deals.out_of_play])
-    scores = np.empty((len(deals), attempts), np.int64)
-    known = (views, deals.wastes, np.ascontiguousarray(unseen))
-    dealt, policy = (cells, deals.stocks), _POLICIES[player]
-    play_deals(table_for(variant, player), *known, *dealt, *policy, _NO_LINE, scores)
-    return scores
-
-
-def line_of(position: Position, player: Quick, attempts: int = 1) -> tuple[list[Source], Integers]:
-    """Play a known position, and return the last attempt's moves and every attempt's score."""
-    view, (cells, waste, stock) = position.view(), ranks_of(position)
-    seen = ranks_of(view).tableau.reshape(1, -1)
-    known = seen, np.array([waste], np.uint8), as_ranks(view.pool)[None]
-    line = np.full(cells.size + len(stock), DRAW + 1, np.uint8)
-    scores = np.empty((1, attempts), np.int64)
-    dealt, policy = (cells.reshape(1, -1), stock[None]), _POLICIES[player]
-    play_deals(table_for(position.variant, player), *known, *dealt, *policy, line, scores)
-    moves = [move for move in line.tolist() if move <= DRAW]
-    return ["stock" if move == DRAW else move + 1 for move in moves], scores[0]
