@@ -1,6 +1,6 @@
-"""Fits the weighted player's weights and the calibration of the estimates, and prints them.
+"""Fits the weighted player's weights and the corrections of the estimates, and prints them.
 
-Name PLACES, PATIENT or calibration to fit just that.
+Name PLACES, PATIENT, planner, face-up or face-down to fit just that.
 """
 
 import sys
@@ -21,18 +21,19 @@ from golfsolve.notation.games import find_variant
 from measure import HERE
 
 TUNING_SEEDS = 10**9
+TWIN_PEAKS = str(HERE / "docs/twin-peaks.toml")
 # For each set of weights, its games and the deals of each in a round.
 FITS = {
     "PLACES": {"tripeaks": 8000},
     "PATIENT": {"B": 1000, "double-golf": 700, "panther-creek": 400, "lincoln-greens": 100},
 }
-CALIBRATION_DEALS = {
-    **dict.fromkeys(["tripeaks", "escalator", "elevator", str(HERE / "docs/twin-peaks.toml")], 500),
-    **dict.fromkeys(["thieves", "double-golf", "C+face-down", "C+5x5+stock=12"], 200),
-    **dict.fromkeys(["escalator+stock=15", "C+stock=10", "B+face-down"], 150),
-    **dict.fromkeys(["A", "B", "C", "C+must-play", "tripeaks+face-up"], 100),
-    **dict.fromkeys(["double-putt", "C+9x4", "C+8x8+decks=2+stock=25"], 80),
-    "panther-creek": 250,
+# For each correction, its games and their deals.
+CORRECTED = {
+    "planner": dict.fromkeys(
+        ["C+must-play", "C+5x5+stock=12", "C+stock=10", "escalator+stock=15"], 200
+    ),
+    "face-up": {"double-golf": 200, "panther-creek": 60, "C+8x8+decks=2+stock=25": 40},
+    "face-down": {"tripeaks": 1500, "elevator": 500, TWIN_PEAKS: 500, "C+face-down": 150},
 }
 ROUNDS, TRIED, KEPT = 24, 30, 7
 SPREAD = Weights(0.3, 0.03, 0.1, 0.4, 0.5, 3, 1, 3, 1.5, joker=0)
@@ -62,45 +63,40 @@ def fit(name: str, games: dict[str, int]) -> None:
     print(name, "=", Weights(*mean.round(3).tolist()), flush=True)
 
 
-def raw_estimates(deal: Position, offset: int) -> Iterator[tuple[str, Position, float, bool]]:
-    """Play a deal, and yield from about every tenth view its method, raw chance and result."""
-    game = simulate(deal)
+def rough_estimates(deal: Position, name: str) -> Iterator[tuple[float, ...]]:
+    """Play a deal, and yield from a few of its views the result, the raw log odds and the terms."""
+    game, adviser = simulate(deal), Expert(deal.variant)
     positions = list(accumulate(game.moves, Position.after, initial=deal))[:-1]
-    step, expert = max(3, deal.cards_left // 10), Expert(deal.variant)
-    for view in (position.view() for position in positions[offset % step :: step]):
-        method, values, exact = expert._rank(
-            view, "win", expert._value_moves(view, "win", "advice")
+    for view in (each.view() for each in positions[:: deal.cards_left // 3]):
+        method, values, exact = adviser._rank(
+            view, "win", adviser._value_moves(view, "win", "advice")
         )
         move = next(iter(values))
-        if method == "playouts":
-            values = value_by_playouts(view, "win", [move])
-        if move not in exact and not expert._sure_wins.first_move(view):
-            yield method, view, values[move], game.won
+        if method not in ("planner", "playouts") or move in exact:
+            return
+        chance = (value_by_playouts(view, "win", [move]) if method == "playouts" else values)[move]
+        needed, terms = expert.correction_terms(view, method, chance)
+        if needed == name:
+            yield game.won, expert.log_odds(chance), *terms
 
 
-def fit_calibration() -> None:
-    """Fit each method's terms to the expert's real wins, by logistic regression."""
-    rows = [
-        row
-        for game, count in CALIBRATION_DEALS.items()
-        for number in range(count)
-        for row in raw_estimates(Position.from_seed(TUNING_SEEDS + number, game), number)
-    ]
-    for method in expert.WEIGHTS:
-        own = [row[1:] for row in rows if row[0] == method]
-        terms = np.array([expert.terms(view, method, chance) for view, chance, _ in own])
-        raw = np.array([expert.log_odds(chance) for _, chance, _ in own])
-        won, fitted = np.array([won for *_, won in own]), np.zeros(terms.shape[1])
-        for _ in range(40):  # Newton's method, in half steps
-            chances = 1 / (1 + np.exp(-raw - terms @ fitted))
-            curvature = terms.T * chances * (1 - chances) @ terms
-            fitted += np.linalg.solve(curvature, terms.T @ (won - chances)) / 2
-        print(method, fitted.round(2).tolist(), flush=True)
+def fit_correction(name: str, games: dict[str, int]) -> None:
+    """Fit one correction's terms to the expert's real wins, by logistic regression."""
+    deals = (
+        Position.from_seed(TUNING_SEEDS + n, game) for game in games for n in range(games[game])
+    )
+    rows = np.array([row for deal in deals for row in rough_estimates(deal, name)])
+    won, raw, terms = rows[:, 0], rows[:, 1], rows[:, 2:]
+    fitted = np.zeros(terms.shape[1])
+    for _ in range(40):  # Newton's method, in half steps
+        chances = 1 / (1 + np.exp(-raw - terms @ fitted))
+        curvature = terms.T * chances * (1 - chances) @ terms
+        fitted += np.linalg.solve(curvature, terms.T @ (won - chances)) / 2
+    print(name, fitted.round(3).tolist(), flush=True)
 
 
 if __name__ == "__main__":
-    for name, games in FITS.items():
-        if name in sys.argv[1:] or not sys.argv[1:]:
-            fit(name, games)
-    if "calibration" in sys.argv[1:] or not sys.argv[1:]:
-        fit_calibration()
+    for fitting, jobs in (fit, FITS), (fit_correction, CORRECTED):
+        for name, games in jobs.items():
+            if name in sys.argv[1:] or not sys.argv[1:]:
+                fitting(name, games)

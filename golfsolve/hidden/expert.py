@@ -37,14 +37,20 @@ ENDGAME_NODES = 1 << 18
 # An endgame this small is searched with no limit on the nodes.
 _FEW_CARDS, _FEW_DRAWS = 4, 3
 _FEWEST_KEPT = 7_500  # tableaus; with room for fewer, a focused lattice loses to the planner
-_KEPT_BYTES = 64 << 20  # of a lattice, for the later moves of a game
+KEPT_BYTES = 64 << 20  # of a lattice, for the later moves of a game
+_STALE = 16  # a kept focus is made anew when the lattice has shrunk by this factor, which is cheap
 _TIE = 1e-6  # values are single precision, so a smaller relative difference is a tie
+_NEAREST = 1e-4  # the closest that an estimate may come to 0 or 1, which only a proof may give
+# The planner and the playouts underrate the chance to win, so a weighted sum of `correction_terms`
+# is added to their log odds. `benchmarks/tuning.py` fits these weights to the expert's real wins.
+# The focused lattice needs none, since its value is what the expert achieves.
+CORRECTIONS = {"planner": (1.47, 0.22), "face-up": (0.34, 0.064), "face-down": (0.34, 0.0)}
 # A trivial view, on which `prepare` runs each method to load its kernels.
 _TINY = Position(CLASSIC[0], [["5"], *[[]] * 6], "4", ["6"], stock_hidden=True)
 
 
 class _Valued(NamedTuple):
-    """The values that one method gives the moves, before any calibration."""
+    """The values that one method gives the moves, before any correction."""
 
     method: Literal["exact", "search", "focus", "planner", "playouts"]
     values: Values
@@ -145,7 +151,7 @@ class Expert:
         if ranked.method == "playouts" and values:
             values = value_by_playouts(view, goal, list(values))
         if goal == "win":
-            return {move: calibrated(view, ranked.method, value) for move, value in values.items()}
+            return {move: corrected(view, ranked.method, value) for move, value in values.items()}
         least, most = -len(view.stock), view.cards_left
         return {m: min(max(value, least), most - (m != "stock")) for m, value in values.items()}
 
@@ -175,7 +181,7 @@ class Expert:
 
     def _by_lattice(self, view: Position, goal: Goal, keep: bool, focused: bool) -> Values:
         self._lattices.pop(goal, None)  # frees its memory first
-        spare = _KEPT_BYTES if keep else 0
+        spare = KEPT_BYTES if keep else 0
         lattice = Lattice([view], goal, lambda _: self._heartbeat(), focused, spare)
         values = lattice.values(view)
         assert values
@@ -191,7 +197,8 @@ class Expert:
         values = lattice.values(view)
         if lattice.is_exact:
             return _exactly(values) if values else None
-        if _pairs(view, 200) <= LATTICE_PAIRS // 8:  # the whole lattice now costs very little
+        # A focus grows stale as luck carries play away from the likely lines.
+        if _pairs(view, 1) * _STALE <= _pairs(lattice.view, 1):
             return None
         if self._sees_no_win:
             return _Valued("focus", {move.source: 0.0 for move in view.legal_moves()})
@@ -254,28 +261,29 @@ def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> _Valued:
     )
 
 
-# Turns the expert's raw estimates into the chance that it really goes on to win.
-#
-# The mixed planner and the playouts both underestimate that chance, for different reasons. The
-# correction adds a weighted sum of `terms` to the log odds. `benchmarks/tuning.py` fits the
-# weights.
-
-WEIGHTS = {"planner": (1.47, 0.22), "playouts": (0.34, 0.064)}
-_NEAREST = 1e-4  # the closest that an estimate may come to 0 or 1, which only a proof may give
-
-
-def terms(view: Position, method: str, chance: float) -> tuple[float, ...]:
-    """Return the features of a view that predict how far off a method's raw chance is."""
+def correction_terms(view: Position, method: str, chance: float) -> tuple[str, tuple[float, ...]]:
+    """Return the correction that a rough chance needs, and the terms that predict its error."""
     if method == "planner":
         # The planner draws with replacement, so a card that it needs may never come. That is exact
         # with one draw left, and the error grows with the share of the unseen cards to be drawn.
         share = (len(view.stock) - 1) / max(len(view.pool) - 1, 1)
-        return share**2, share**2 * log_odds(chance)
+        return "planner", (share**2, share**2 * log_odds(chance))
     # The expert plays better than the player in its playouts, and more so the more cards are face
-    # up. With three or fewer there is little to choose.
-    face_up = view.cards_left - sum(column.count(UNSEEN) for column in view.columns)
-    choice = max(math.log(face_up / 3), 0)
-    return choice, choice**2
+    # up. With three or fewer there is little to choose. Hidden cards cut its plans short.
+    face_down = sum(column.count(UNSEEN) for column in view.columns)
+    choice = max(math.log((view.cards_left - face_down) / 3), 0)
+    if face_down:
+        return "face-down", (choice, choice * face_down / view.cards_left)
+    return "face-up", (choice, choice**2)
+
+
+def corrected(view: Position, method: str, chance: float) -> float:
+    """Turn a method's estimate into the chance that the expert really wins. It is never 0 or 1."""
+    if method in ("planner", "playouts"):
+        name, terms = correction_terms(view, method, chance)
+        shift = sum(weight * term for weight, term in zip(CORRECTIONS[name], terms, strict=True))
+        chance = 1 / (1 + math.exp(-log_odds(chance) - shift))
+    return _unproven(chance)
 
 
 def log_odds(chance: float) -> float:
@@ -284,12 +292,3 @@ def log_odds(chance: float) -> float:
 
 def _unproven(chance: float) -> float:
     return min(max(chance, _NEAREST), 1 - _NEAREST)
-
-
-def calibrated(view: Position, method: str, chance: float) -> float:
-    """Return a method's raw chance, corrected for showing to the player. It is never 0 or 1."""
-    if method not in WEIGHTS:
-        return _unproven(chance)
-    pairs = zip(WEIGHTS[method], terms(view, method, chance), strict=True)
-    corrected = log_odds(chance) + sum(weight * term for weight, term in pairs)
-    return _unproven(1 / (1 + math.exp(-corrected)))

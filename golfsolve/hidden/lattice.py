@@ -144,7 +144,7 @@ class Lattice:
         """
         self.is_exact, self._goal, self._progress, self._done = not focused, goal, progress, 0.0
         view, ranks = views[0], ranks_of(views[0])
-        self._view, self._odometer = view, Odometer(view)
+        self.view, self._odometer = view, Odometer(view)
         self._accepts = accepted_ranks(view.variant).tolist()
         usefulness = _usefulness(ranks, accepted_ranks(view.variant))
         # A stock card that hosts nothing only makes the player draw again, so it cannot affect the
@@ -172,7 +172,7 @@ class Lattice:
 
     def _new_workspace(self, waste: int) -> Record:
         # Most of the workspace is for rows that this stock lacks, so it is not all cleared.
-        variant, stocks, work = self._view.variant, self._stocks, aligned((1,), WORKSPACE)[0]
+        variant, stocks, work = self.view.variant, self._stocks, aligned((1,), WORKSPACE)[0]
         work["block"] = work["draws"][: stocks.rows] = work["draws"][MOST_ROWS:] = 0
         work["accepts"], work["neighbours"] = self._accepts, neighbours(variant)
         work["neighbours"][:, WILD], work["has_jokers"] = ANY_RANK, variant.jokers > 0
@@ -273,7 +273,7 @@ class Lattice:
     def _value_live_rows(self, queue_rows: int, saved_rows: int) -> None:
         # The kernel maximises values that are never negative, so it holds a score as
         # `cards - score`, where `cards` is the size of the first view's tableau.
-        cards, for_score = self._view.cards_left, self._goal == "score"
+        cards, for_score = self.view.cards_left, self._goal == "score"
         cleared = self._orders * (cards + self._stocks.sizes() if for_score else 1)
         stopped = (cards - self._cards_left) * for_score
         endings = cleared.astype(np.float32), stopped.astype(np.float32)
@@ -300,7 +300,7 @@ class Lattice:
             if any(self._saved_at[end] < 0 for end in ends):
                 return None
             best = max((self._drawing(end, row, lane) for end in ends), default=0.0)
-            mean, cards = best / float(self._orders[row, lane]), self._view.cards_left
+            mean, cards = best / float(self._orders[row, lane]), self.view.cards_left
             values[move.source] = cards - mean if self._goal == "score" else min(mean, 1.0)
         return values
 
