@@ -1,12 +1,16 @@
-"""The two ways that a request can fail, and helpers for wording the messages."""
+"""Errors and notices, and helpers for wording them."""
 
 import errno
+import logging
 import operator
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from typing import Any
+from contextvars import ContextVar
+from typing import Any, NamedTuple
+
+_listener = ContextVar[Callable[[str], None]]("listener")
 
 
 class InputError(ValueError):
@@ -26,8 +30,63 @@ class LineError(InputError):
         return error if isinstance(error, cls) else cls(str(error))
 
 
+class Choice(NamedTuple):
+    """One way to read an ambiguous board, with cards that the user can compare with the table."""
+
+    option: str  # what settles it, as `option` writes that
+    arrangement: Any  # the same, for `read_board`
+    waste: str
+    draw: str
+    exposed: str
+
+
+class AmbiguousError(LineError):
+    """A board that can be read in several ways. Its message ends with a table of them."""
+
+    def __init__(self, cause: str, line: int | None = None, choices: Sequence[Choice] = ()) -> None:
+        super().__init__(cause, line)
+        self.choices = choices
+
+    def __str__(self) -> str:
+        table = self.table([choice.option for choice in self.choices])
+        return "\n".join([f"{self.args[0]}. Add the option that fits your game:", *table])
+
+    def table(self, labels: Sequence[str]) -> list[str]:
+        """Return a heading and a line for each choice, which starts with its label."""
+        rows = [("", "Waste", "First draw", "Exposed cards")]
+        rows += [(label, *choice[2:]) for label, choice in zip(labels, self.choices, strict=True)]
+        width = max(map(len, labels))
+        return [
+            f"  {a:{width}}  {waste:5}  {draw:10}  {exposed}" for a, waste, draw, exposed in rows
+        ]
+
+
 class RunError(RuntimeError):
     """The request was valid, but the disk, the memory or the cluster failed."""
+
+
+def notice(message: str) -> None:
+    """Tell the user something that is no error. It goes to the logger `golfsolve` by default."""
+    _listener.get(logging.getLogger("golfsolve").info)(message)
+
+
+@contextmanager
+def notices_to(listener: Callable[[str], None]) -> Iterator[None]:
+    """Hand this thread's notices to `listener` instead, which may pass them on with `notice`."""
+    outer = _listener.get(logging.getLogger("golfsolve").info)
+
+    def hear(message: str) -> None:
+        _listener.set(outer)
+        try:
+            listener(message)
+        finally:
+            _listener.set(hear)
+
+    _listener.set(hear)
+    try:
+        yield
+    finally:
+        _listener.set(outer)
 
 
 def printable(text: object) -> str:
@@ -66,9 +125,13 @@ def located(cause: str, file: str, line: int | None = None) -> InputError:
 
 @contextmanager
 def in_file(file: str) -> Iterator[None]:
-    """Add the file's name to any error in reading it. An `OSError` becomes an `InputError`."""
+    """Add the file's name to any error or notice. An `OSError` becomes an `InputError`."""
     try:
-        yield
+        with notices_to(lambda message: notice(f"{printable(file)}: {message}")):
+            yield
+    except AmbiguousError as error:
+        cause = str(located(error.cause, file, error.line))
+        raise AmbiguousError(cause, None, error.choices) from None
     except InputError as error:
         mistake = LineError.of(error)
         raise located(mistake.cause, file, mistake.line) from None

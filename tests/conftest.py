@@ -1,8 +1,10 @@
+import logging
 import math
 import os
 import signal
 from pathlib import Path
 
+import pytest
 from hypothesis import HealthCheck, is_hypothesis_test, settings
 
 # Every process that a test starts inherits these. Kernels then check every index, and are kept for
@@ -23,6 +25,15 @@ settings.register_profile(
     suppress_health_check=[HealthCheck.too_slow],
 )
 settings.load_profile("seeded")
+
+
+@pytest.fixture
+def notices(caplog):
+    """The notices that a Python caller gets during the test."""
+    caplog.set_level(logging.INFO, "golfsolve")
+    heard = []
+    caplog.handler.addFilter(lambda record: heard.append(record.getMessage()) or True)
+    return heard
 
 
 def pytest_addoption(parser):

@@ -57,11 +57,12 @@ def answers(*arguments, **settings):
 
 
 def refusal(*arguments, **settings):
-    """The one line that bad usage gets."""
+    """The one line that bad usage gets, or that line and its table of choices."""
     result = golfsolve(*arguments, status=2, **settings)
     assert result.stdout == ""
-    [line] = result.stderr.splitlines()
-    return line
+    line, *table = re.sub("(?m)^Note: line .* title\n", "", result.stderr).splitlines()
+    assert not table or line.endswith("fits your game:")
+    return "\n".join([line, *table])
 
 
 @contextmanager

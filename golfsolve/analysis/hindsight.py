@@ -6,8 +6,8 @@ from itertools import pairwise
 from golfsolve.analysis.review import Mistake
 from golfsolve.analysis.solve import searcher_for, settle_limits
 from golfsolve.game.history import History
-from golfsolve.game.position import require_position
 from golfsolve.game.solution import Solution, solved
+from golfsolve.game.validation import require_position
 
 
 @dataclass(frozen=True)

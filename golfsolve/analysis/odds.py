@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 from golfsolve.errors import RunError, option
-from golfsolve.game.position import Move, Position, require_position
+from golfsolve.game.position import Move, Position
 from golfsolve.game.rules import Goal, find_goal
+from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
 from golfsolve.hidden import Advice, lattice_takes
 from golfsolve.progress import Heartbeat, Progress, no_progress

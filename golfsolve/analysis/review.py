@@ -8,8 +8,9 @@ from golfsolve.analysis.odds import ROUNDING, Adviser, Odds, odds_along
 from golfsolve.errors import InputError
 from golfsolve.game.cards import Card
 from golfsolve.game.history import History
-from golfsolve.game.position import Move, Position, Source, require_position
+from golfsolve.game.position import Move, Position, Source
 from golfsolve.game.rules import Goal, find_goal
+from golfsolve.game.validation import require_position
 from golfsolve.progress import Progress, no_progress
 
 OUT_OF_REACH = 0.005  # below this chance to win, a move is judged by the score too

@@ -5,8 +5,9 @@ from functools import reduce
 
 from golfsolve.errors import InputError
 from golfsolve.game.history import History
-from golfsolve.game.position import Move, Position, cards_removed, require_position
+from golfsolve.game.position import Move, Position, cards_removed
 from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
+from golfsolve.game.validation import require_position
 from golfsolve.progress import Heartbeat, no_progress
 
 

@@ -1,6 +1,5 @@
 """Solve a position, each of its legal moves, or a batch of deals."""
 
-import logging
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
@@ -16,10 +15,11 @@ from golfsolve.analysis.aims import (
     most_points,
     solve_partly_known,
 )
-from golfsolve.errors import InputError, option, whole_number
-from golfsolve.game.position import Move, Position, require_position
+from golfsolve.errors import InputError, notice, option, whole_number
+from golfsolve.game.position import Move, Position
 from golfsolve.game.rules import Goal, Scoring, find_goal, one_of
 from golfsolve.game.solution import Solution
+from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
 from golfsolve.progress import Heartbeat
 
@@ -81,9 +81,9 @@ def _answer(
 ) -> list[Solution]:
     require_position(position, unknown_cards=True)
     question = settle_question(position.variant, goal, budget, points, remove)
-    position, notice = deduced(position)
-    if notice:
-        logging.getLogger("golfsolve").info(notice)
+    position, remark = deduced(position)
+    if remark:
+        notice(remark)
     return analyse(position, question, every_move)
 
 

@@ -12,24 +12,23 @@ from golfsolve.analysis.hindsight import Hindsight, hindsight
 from golfsolve.analysis.review import Review, fair_review
 from golfsolve.analysis.solve import solve
 from golfsolve.cli import options
-from golfsolve.cli.dealt import face_down_notices, require_complete
 from golfsolve.cli.fields import hindsight_json, review_json
 from golfsolve.cli.files import (
     choose_position,
     display_name,
-    file_notices,
     game_of,
     read_small_file,
 )
 from golfsolve.coach.saved_games import has_moves, read_saved_game
-from golfsolve.errors import InputError, in_file, located
+from golfsolve.errors import InputError, in_file, located, notice
 from golfsolve.game.history import History
 from golfsolve.game.position import Position, cards_removed
 from golfsolve.game.rules import Goal
+from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
-from golfsolve.notation.decks import Order
+from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.moves import Replay, read_moves
-from golfsolve.views.terminal import complain, notice, with_progress, with_spinner, write_json
+from golfsolve.views.terminal import complain, with_progress, with_spinner, write_json
 
 _NO_MOVES = "give the game with --moves FILE, or a FILE that `play` saved"
 
@@ -54,8 +53,7 @@ def check(
     file: str | None,
     seed: int | str | None,
     shuffle: str | None,
-    rows: bool,
-    order: Order | None,
+    given: Arrangement,
     variant: Variant | None,
     moves: str | None,
     hidden_stock: bool,
@@ -82,18 +80,16 @@ def check(
     if estimate and not hidden_stock:
         raise InputError("--estimate is only for a review with --hidden-stock")
     scoring = points and find_scoring(points, variant)
-    read_start = partial(choose_position, file, seed, variant, shuffle, rows, order)
+    read_start = partial(choose_position, file, seed, variant, shuffle, given)
     if moves is not None:
         played = _replay(read_start, moves, may_be_a_view=hidden_stock and not as_dealt)
     elif file is not None and seed is None:
         played, moves = _replay_own_moves(read_start, file, variant), file
     else:
         raise InputError(_NO_MOVES)
-    played = _without_unnamed_card(played, moves)
+    played = _without_unnamed_card(played)
     if as_dealt:
         require_complete(played.history.start)
-    elif hidden_stock and file is not None:
-        file_notices(file, *_face_down_notices(played.history.start))
 
     game, known = played.history, played.history.known()
     if not known and not hidden_stock:
@@ -131,13 +127,10 @@ def _replay_own_moves(read_start: _StartReader, file: str, variant: Variant) -> 
         saved = read_saved_game(content, variant)
     if saved:
         if saved.attempt.number > 1:
-            file_notices(
-                file, "only its last try is judged, and the review forgets the earlier ones"
-            )
+            notice("only its last try is judged, and the review forgets the earlier ones")
         return Replay(saved.attempt.history, saved.fault)
     if not has_moves(content, variant):
         raise InputError(_NO_MOVES)
-    read_start = partial(read_start, with_its_moves=True)
     return _replay(read_start, file, may_be_a_view=True, at_the_table=True)
 
 
@@ -150,7 +143,7 @@ def _replay(
     leaves cards unknown, it is read again as a player's view. `at_the_table` is as for
     `read_moves`.
     """
-    outcomes: list[tuple[Replay, list[str]]] = []
+    outcomes: list[Replay] = []
     errors = []
     for hidden in (False, True) if may_be_a_view else (False,):
         try:
@@ -161,34 +154,25 @@ def _replay(
                 outcomes.append(read_moves(content, position, at_the_table=at_the_table))
         except InputError as error:
             errors.append(error)
-        if outcomes and not outcomes[-1][0].fault:
+        if outcomes and not outcomes[-1].fault:
             break
     if not outcomes:
         raise errors[-1]
-    played, notices = max(outcomes, key=lambda each: len(each[0].history.moves))
-    file_notices(moves, *notices)
-    return played
+    return max(outcomes, key=lambda each: len(each.history.moves))
 
 
-def _without_unnamed_card(played: Replay, moves: str) -> Replay:
+def _without_unnamed_card(played: Replay) -> Replay:
     """Return the replay without its last move, if that turns up a card that is not named.
 
-    Such a move cannot be judged. `moves` is the file's name, for the notice.
+    Such a move cannot be judged.
     """
     game = played.history
     if not game.now.needs:
         return played
     if not game.steps:
         raise InputError("an exposed card of the board is '??': name it")
-    file_notices(moves, "the last move is not judged, since it turns up a card that is not named")
+    notice("the last move is not judged, since it turns up a card that is not named")
     return Replay(History(game.start, game.steps[:-1]))
-
-
-def _face_down_notices(start: Position) -> list[str]:
-    """Return any notice of whether the review takes the board's face-down cards to be seen."""
-    if start.stock_hidden or not start.shows_face_down_cards:
-        return face_down_notices(start)
-    return ["the player is taken not to have seen its face-down cards, as with --as-dealt"]
 
 
 def _as_json(

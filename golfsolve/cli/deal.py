@@ -5,7 +5,7 @@ import click
 from golfsolve.cli import options
 from golfsolve.dealing.shuffles import deal as deal_one
 from golfsolve.game.variants import Variant
-from golfsolve.notation.decks import Order, deck_line, written_order
+from golfsolve.notation.decks import DEFAULT_ORDER, deck_line, order_line, read_order, written_order
 from golfsolve.notation.seeds import settle_seed
 from golfsolve.notation.writing import board_json
 from golfsolve.views.terminal import write, write_json
@@ -25,7 +25,7 @@ def deal(
     variant: Variant,
     shuffle: str | None,
     count: int | None,
-    order: Order | None,
+    order: str | None,
     as_json: bool,
 ) -> None:
     """Print a numbered deal as a board, or many as one deck a line.
@@ -41,7 +41,10 @@ def deal(
     first, numbering = settle_seed(number, shuffle)
     numbering.check_variant(variant)
     seeds = numbering.batch_seeds(first, count) if count else range(first, first + 1)
-    indexes = written_order(variant, order or Order())
+    parts = DEFAULT_ORDER if order is None else read_order(order)
+    indexes = written_order(variant, parts)
+    if (count or order) and not as_json:
+        write(order_line(parts) + "\n")
     if count and count >= _WORTH_COMPILING and not as_json:
         import numpy as np
 
@@ -59,6 +62,6 @@ def deal(
             origin = {"variant": variant.name, "shuffle": numbering.name, "seed": seed}
             write_json({**origin, "position": board_json(position)})
         elif count or order:
-            write(deck_line(position, order or Order()) + "\n")
+            write(deck_line(position, parts) + "\n")
         else:
             write(position.text())

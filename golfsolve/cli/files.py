@@ -16,9 +16,8 @@ from golfsolve.cli.options import needs_a_variant
 from golfsolve.errors import InputError, RunError, in_file, located, printable
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
-from golfsolve.notation.decks import Order
+from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.text import LARGEST_TEXT
-from golfsolve.views.terminal import notice_once
 
 CHART_FORMATS = (".png", ".svg", ".pdf")
 
@@ -49,12 +48,6 @@ def read_small_file(file: str) -> bytes:
     return kept[file]
 
 
-def file_notices(file: str, *notices: str) -> None:
-    """Print notices about a file, each once, although the file may be read for several games."""
-    for remark in notices:
-        notice_once(f"{display_name(file)}: {remark}")
-
-
 def refuse_unused(file: str | None, seed: object, shuffle: str | None) -> None:
     """Refuse the options of a board if the position is a seed, and --shuffle if it is a file.
 
@@ -71,11 +64,11 @@ def refuse_unused(file: str | None, seed: object, shuffle: str | None) -> None:
 def game_of(file: str | None, given: Variant | None) -> Variant:
     """Return the game that the user gave, or else the one that a JSON file names."""
     if not given and file is not None:
-        from golfsolve.coach.saved_games import named_in
+        from golfsolve.notation.deal_files import games_named
 
-        content = read_small_file(file)
         with in_file(display_name(file)):
-            given = named_in(content)
+            named = games_named(read_small_file(file))
+        given = named[0] if len(named) == 1 else None
     if not given:
         raise needs_a_variant()
     return given
@@ -86,16 +79,10 @@ def choose_position(
     seed: int | str | None,
     variant: Variant,
     shuffle: str | None,
-    rows: bool,
-    order: Order | None,
+    given: Arrangement,
     hidden_stock: bool = False,
-    with_its_moves: bool = False,
 ) -> Position:
-    """Return the position that a command was given as a file or a seed, and print its notices.
-
-    `with_its_moves` says that the caller will also read the moves of a saved game, which suppresses
-    the notice that they are ignored.
-    """
+    """Return the position that a command was given as a file or a seed."""
     if (file is None) == (seed is None):
         raise InputError("give the position either as a FILE or as --seed N")
     if seed is not None:
@@ -105,16 +92,7 @@ def choose_position(
 
     content = read_small_file(file)
     with in_file(display_name(file)):
-        position, notices = read_board(
-            content,
-            variant,
-            hidden_stock=hidden_stock,
-            rows=rows,
-            order=order,
-            with_moves=with_its_moves,
-        )
-    file_notices(file, *notices)
-    return position
+        return read_board(content, variant, hidden_stock, given)
 
 
 def replace_file(path: Path, content: bytes) -> None:

@@ -28,8 +28,10 @@ def leave(session: Session, at_terminal: bool) -> list[str]:
     with_game = [*command, "-v", variant_as_typed(settings.variant)]
     if not coach:
         with_game += ["--as-dealt"] if settings.as_dealt else []
-        with_game += ["--rows"] if settings.rows else []
-        with_game += ["--order", str(settings.order)] if settings.order else []
+        with_game += (
+            ["--rows"] if (settings.given.lines == "rows" and not settings.given.order) else []
+        )
+        with_game += ["--order", str(settings.given.order)] if settings.given.order else []
         return _instructions(with_game, session.board.lines) if session.board.lines else []
     attempt, seed = coach.attempt, session.origin.seed
     if not coach.view.cards_left or (coach.is_over and not at_terminal):

@@ -1,17 +1,20 @@
 """`odds`: the best move for a player who does not peek."""
 
+from contextlib import suppress
 from functools import partial
 
 import click
 
 from golfsolve.analysis.odds import is_worked_out, odds_along
 from golfsolve.cli import options
-from golfsolve.cli.dealt import face_down_notices, require_complete
 from golfsolve.cli.fields import odds_json
-from golfsolve.cli.files import choose_position, file_notices, game_of, refuse_unused
+from golfsolve.cli.files import choose_position, game_of, refuse_unused
+from golfsolve.errors import InputError, notice, notices_to
+from golfsolve.game.cards import UNSEEN
 from golfsolve.game.rules import Goal
+from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
-from golfsolve.notation.decks import Order
+from golfsolve.notation.decks import Arrangement
 from golfsolve.views.terminal import with_progress, with_spinner, write_json
 
 
@@ -26,8 +29,7 @@ def odds(
     file: str | None,
     seed: int | str | None,
     shuffle: str | None,
-    rows: bool,
-    order: Order | None,
+    given: Arrangement,
     variant: Variant | None,
     goal: Goal,
     as_dealt: bool,
@@ -45,11 +47,11 @@ def odds(
     """
     refuse_unused(file, seed, shuffle)
     variant = game_of(file, variant)
-    position = choose_position(file, seed, variant, shuffle, rows, order, hidden_stock=not as_dealt)
+    position = choose_position(file, seed, variant, shuffle, given, hidden_stock=not as_dealt)
     if as_dealt:
         require_complete(position)
-    elif file is not None:
-        file_notices(file, *face_down_notices(position))
+    if file is not None and _lists_its_stock(file, variant, given):
+        notice("odds ignores the order of the stock. If you know that order, use `golfsolve solve`")
     view = position.view()
     work = partial(odds_along, [view], goal, estimate)
     if is_worked_out(view, estimate):
@@ -62,3 +64,11 @@ def odds(
         from golfsolve.views.odds import show_odds
 
         show_odds(view, goal, found)
+
+
+def _lists_its_stock(file: str, variant: Variant, given: Arrangement) -> bool:
+    """Say whether a board names the stock's cards in an order, which `solve` could use."""
+    with suppress(InputError), notices_to(lambda message: None):
+        stock = choose_position(file, None, variant, None, given).stock
+        return len(stock) > 1 and UNSEEN not in stock
+    return False

@@ -3,7 +3,7 @@
 import glob
 import re
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial, reduce, wraps
 from typing import Any, TypeVar
 
 import click
@@ -14,7 +14,7 @@ from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import InputError, quoted
 from golfsolve.game.rules import GOALS, PLAYERS, SCORINGS, one_of
 from golfsolve.game.variants import VARIANTS, Variant
-from golfsolve.notation.decks import read_order
+from golfsolve.notation import decks
 from golfsolve.notation.games import find_variants
 from golfsolve.notation.seeds import PYSOL_NUMBER
 
@@ -83,16 +83,20 @@ class FileName(click.ParamType):  # type: ignore[type-arg]
 FILE = FileName()
 
 
+def is_typed(flag: str) -> bool:
+    """Say whether an option was typed on the command line, and not left to its default."""
+    context = click.get_current_context()
+    names = (str(each.name) for each in context.command.params if flag in each.opts)
+    return any(context.get_parameter_source(name) is ParameterSource.COMMANDLINE for name in names)
+
+
 def refuse(*flags: str, because: str) -> None:
     """Raise an InputError if any of these options was typed, since it would have no effect.
 
     `because` completes a sentence that starts with the option: "is for a board, not a seed".
     """
-    context = click.get_current_context()
-    for each in context.command.params:
-        is_typed = context.get_parameter_source(str(each.name)) is ParameterSource.COMMANDLINE
-        if is_typed and (named := set(flags) & set(each.opts)):
-            raise InputError(f"{named.pop()} {because}")
+    for flag in filter(is_typed, flags):
+        raise InputError(f"{flag} {because}")
 
 
 def other_files(besides: str | None = None) -> list[str]:
@@ -218,9 +222,6 @@ jobs = click.option(
 as_json = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, with one object on each line."
 )
-rows = click.option(
-    "--rows", is_flag=True, help="Read each line of the board as a row, not a column."
-)
 plot = click.option("--plot", type=FILE, help="Draw charts to a PNG, SVG or PDF file.")
 output = click.option(
     "--output", "-o", type=FILE, help="Write a CSV file, or - for standard output."
@@ -238,10 +239,9 @@ deals = click.option(
 order = click.option(
     "--order",
     metavar="PARTS",
-    callback=lambda context, option, text: None if text is None else read_order(text),
-    help="The order of the cards in a deck with no labels. List three parts: the tableau (rows, "
-    "rows-up, columns or columns-up), waste, and stock or stock-reversed.  "
-    "[default: rows,waste,stock]",
+    help="The order of the cards in a deck with no labels, such as rows,waste,stock. List three "
+    "parts: the tableau (rows, rows-up, columns or columns-up), waste, and stock or "
+    "stock-reversed.",
 )
 points = _choice("--points", SCORINGS, help="Count TriPeaks points by this scoring.")
 remove = click.option(
@@ -282,10 +282,23 @@ def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
     return lambda command: reduce(lambda inner, outer: outer(inner), decorators[::-1], command)
 
 
+def arrangement(command: Callable[..., None]) -> Callable[..., None]:
+    """Add --rows, --columns and --order, and hand them to the command as one argument, `given`."""
+
+    @click.option("--rows", is_flag=True, help="Each line of the tableau is a row.")
+    @click.option("--columns", is_flag=True, help="Each line of the tableau is a column.")
+    @order
+    @wraps(command)
+    def combined(rows: bool, columns: bool, order: str | None, **others: Any) -> None:
+        command(given=decks.arrangement(rows, columns, order), **others)
+
+    return combined
+
+
 position = together(
     click.argument("file", type=FILE, required=False),
     click.option("--seed", type=Seed(), help="Use this numbered deal instead of a FILE."),
-    *(shuffle, rows, order),
+    *(shuffle, arrangement),
 )
 question = together(goal, budget, points, remove, player, as_json)
 survey = together(start, shuffle, deals, order, jobs, scheduler, output, resume, force)

@@ -12,7 +12,7 @@ from golfsolve.cli import options
 from golfsolve.cli.fields import odds_json, review_json
 from golfsolve.cli.leaving import leave, set_aside
 from golfsolve.coach.session import HELP, Session, Settings
-from golfsolve.errors import InputError, RunError, as_flags, in_file, printable
+from golfsolve.errors import InputError, RunError, as_flags, in_file, notice, printable
 from golfsolve.game.rules import GOALS, HOLES
 from golfsolve.game.variants import Variant
 from golfsolve.notation.seeds import settle_seed
@@ -72,7 +72,7 @@ def _print(lines: list[str]) -> None:
 
 def _open(file: str, variant: Variant | None, chosen: dict[str, Any]) -> Session:
     """Start a session from a saved game or a board."""
-    from golfsolve.cli.files import display_name, file_notices, game_of, read_small_file
+    from golfsolve.cli.files import display_name, game_of, read_small_file
     from golfsolve.coach.saved_games import named_in, read_saved_game
 
     settings = Settings(game_of(file, variant), **chosen)
@@ -87,7 +87,8 @@ def _open(file: str, variant: Variant | None, chosen: dict[str, Any]) -> Session
             session.begin(saved.attempt, saved.origin, file)
             return session
         board = settings.read_board(content)
-    file_notices(file, *board.notices)
+        for remark in board.notices:
+            notice(remark)
     session.begin(board.attempt)
     return session
 

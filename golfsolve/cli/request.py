@@ -29,8 +29,6 @@ class Request:
             options.refuse("--budget", "--points", "--remove", because=options.NOT_FOR_A_PLAYER)
         if self.remove is not None:
             options.refuse("--goal", because="does not go with --remove, which is its own goal")
-        for variant in self.variants:  # so that a bad option is refused before any file is read
-            self._question(variant)
 
     def _question(self, variant: Variant) -> Question:
         return settle_question(variant, self.goal, self.budget, self.points, self.remove)
@@ -50,10 +48,11 @@ class Request:
             best, *next_moves = analyse(position, self._question(position.variant), every_move)
             return Answer(position, best, next_moves)
 
+        challenge = self._question(positions[0].variant).challenge
         label = "Playing" if self.player else "Solving"
         answers = with_spinner(label, lambda: list(map(work, positions)))
         if not self.as_json:
-            show_answers(heading, answers, self.player, self._question(self.variants[0]).challenge)
+            show_answers(heading, answers, self.player, challenge)
             return
         if self.player:
             origin = origin | {"player": self.player, "goal": self.goal or "win"}

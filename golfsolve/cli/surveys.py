@@ -19,18 +19,18 @@ from typing import TYPE_CHECKING, Any, TextIO
 import click
 
 from golfsolve.cli import options
-from golfsolve.cli.files import display_name, file_notices, open_input
+from golfsolve.cli.files import display_name, open_input
 from golfsolve.dealing.shuffles import find_shuffle
-from golfsolve.errors import InputError, RunError, counted, in_file, located, quoted
+from golfsolve.errors import InputError, RunError, counted, in_file, located, notice, quoted
 from golfsolve.files import OutputFile
 from golfsolve.game.rules import GOALS, PLAYERS, one_of
 from golfsolve.game.variants import CLASSIC, Variant
-from golfsolve.notation.deal_files import stored_decks
-from golfsolve.notation.decks import Order
+from golfsolve.notation.deal_files import DealFile
+from golfsolve.notation.decks import arrangement
 from golfsolve.notation.games import find_variants
 from golfsolve.notation.seeds import settle_seed
 from golfsolve.sweep.choice import ENGINES
-from golfsolve.views.terminal import notice, progress, show, with_spinner, write_json
+from golfsolve.views.terminal import progress, show, with_spinner, write_json
 
 if TYPE_CHECKING:
     from golfsolve.dealing.sources import DealSource
@@ -106,7 +106,7 @@ class _Job(ExitStack):
     start: int | str | None = None
     shuffle: str | None = None
     deals: str | None = None
-    order: Order | None = None
+    order: str | None = None
     jobs: int | None = None
     scheduler: str | None = None
     output: str | None = None
@@ -168,7 +168,7 @@ class _Job(ExitStack):
             open_input(self.deals) as file,
             progress("Reading", None),
         ):
-            decks = stored_decks(file, variants, self.order, partial(file_notices, self.deals))
+            decks = DealFile(file, variants, arrangement(order=self.order)).stored()
         self.enter_context(closing(decks))
         first = 1 if self.start is None else int(self.start)
         if not 1 <= first <= decks.count:

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from golfsolve.errors import InputError
 from golfsolve.game.cards import UNSEEN, Card, could_be, without
 from golfsolve.game.history import History, Location, cards_by_location, with_cards
-from golfsolve.game.position import Position, check_deck
+from golfsolve.game.position import Position
+from golfsolve.game.validation import check_deck
 
 
 class Origin(NamedTuple):

@@ -71,9 +71,9 @@ def read_saved_game(content: bytes, variant: Variant, peek: bool = False) -> Sav
     if not isinstance(board, dict):
         raise InputError('the saved game is damaged: it has no "position"')
     is_view = "unseen" in board and "remembered" not in fields
-    start, _ = read_board(board, variant, hidden_stock=is_view)
+    start = read_board(board, variant, hidden_stock=is_view)
     origin = _read_origin(fields, start)
-    played, _ = read_moves(content, start, at_the_table=True)
+    played = read_moves(content, start, at_the_table=True)
 
     number = fields.get("try", 1)
     if type(number) is not int or number < 1:
@@ -113,7 +113,7 @@ def _read_dealt_view(fields: dict[str, Any], start: Position) -> Position | None
         return None if start.stock_hidden or start.unknown_count else start.view()
     if not isinstance(fields["remembered"], dict):
         raise InputError('the saved game is damaged: "remembered" must be a position')
-    remembered, _ = read_board(fields["remembered"], start.variant)
+    remembered = read_board(fields["remembered"], start.variant)
     if remembered == start:
         return None
     cards, known = cards_by_location(start), cards_by_location(remembered)

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import click
 
-from golfsolve.cli.dealt import face_down_notices, require_complete
 from golfsolve.cli.options import Seed
 from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt, Origin
@@ -20,13 +19,14 @@ from golfsolve.coach.typed import (
     read_turned_up,
     read_typed_moves,
 )
-from golfsolve.errors import InputError, counted, listed, printable
+from golfsolve.errors import InputError, counted, listed, notices_to, printable
 from golfsolve.game.cards import UNSEEN, Card, plural, rank_of
 from golfsolve.game.history import History
 from golfsolve.game.position import IllegalMoveError, Position
 from golfsolve.game.rules import Goal
+from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
-from golfsolve.notation.decks import Order
+from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.seeds import numbered_deal, settle_seed
 from golfsolve.notation.text import LONGEST_LINE
 
@@ -59,8 +59,7 @@ class Settings:
     goal: Goal
     peek: bool
     as_dealt: bool
-    rows: bool
-    order: Order | None
+    given: Arrangement
 
     def read_board(self, content: str | bytes) -> Board:
         """Read a board's text, and return a first `Attempt` at it, with any notices."""
@@ -76,14 +75,14 @@ class Settings:
             stock = self._read(content, hidden_stock=False)[0].stock
             if len(stock) == len(view.stock) and set(stock) - {UNSEEN}:
                 attempt = replace(attempt, typed_stock=stock)
-        return Board(attempt, notices + face_down_notices(view))
+        return Board(attempt, notices)
 
     def _read(self, content: str | bytes, hidden_stock: bool) -> tuple[Position, list[str]]:
         from golfsolve.notation.boards import read_board
 
-        return read_board(
-            content, self.variant, hidden_stock=hidden_stock, rows=self.rows, order=self.order
-        )
+        notices: list[str] = []
+        with notices_to(notices.append):
+            return read_board(content, self.variant, hidden_stock, self.given), notices
 
 
 class Session:

@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from golfsolve.coach.attempt import Attempt
-from golfsolve.errors import InputError, LineError, counted, listed, quoted
+from golfsolve.errors import InputError, LineError, counted, listed, notices_to, quoted
 from golfsolve.game.cards import UNSEEN, Card, could_be, rank_of
 from golfsolve.game.history import History, Location
 from golfsolve.game.position import Position
@@ -168,13 +168,15 @@ def read_typed_moves(text: str, attempt: Attempt) -> History:
     if attempt.number > 1 and _draws_remembered_card(text, view):
         return History(real).after("stock")
     with suppress(InputError):
-        game, notices = read_moves(text, real, at_the_table=True)
+        notices: list[str] = []
+        with notices_to(notices.append):
+            game = read_moves(text, real, at_the_table=True)
         if not game.fault and not notices and game.history.steps:
             return game.history
     # Find the reason for the refusal from the player's view, so that it gives no hidden card away.
     cause = f"{quoted(text.strip())} is not a legal move here"
     try:
-        fault = read_moves(text, view, at_the_table=True)[0].fault
+        fault = read_moves(text, view, at_the_table=True).fault
     except InputError as error:
         # In a dealt game the program turns up the cards, so the player is not asked to name them.
         if not (isinstance(error, UnnamedCardError) and attempt.dealt_view):

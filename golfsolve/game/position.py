@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import logging
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from os import PathLike
@@ -17,7 +15,6 @@ from golfsolve.game.cards import (
     UNSEEN,
     Card,
     could_be,
-    has_suit,
     in_order,
     plural,
     rank_of,
@@ -140,25 +137,18 @@ class Position:
         hidden_stock: bool = False,
         *,
         rows: bool = False,
+        columns: bool = False,
         order: str | None = None,
     ) -> Position:
         """Read a board from text, from JSON, or from a dict with the fields of that JSON.
 
-        With `hidden_stock` it is read as a player's view. `rows` says that each line of text is a
-        row of the tableau. `order` names the parts of a deck with no labels: "rows,waste,stock".
+        With `hidden_stock` it is read as a player's view. `rows` or `columns` says what each line
+        of a tableau is. `order` names the parts of a deck with no labels: "rows,waste,stock".
         """
-        read: Callable[..., tuple[Position, list[str]]] = _notation().read_board
-        position, notices = read(text, variant, hidden_stock=hidden_stock, rows=rows, order=order)
-        log = logging.getLogger("golfsolve")
-        for notice in notices:
-            log.info(notice)
-        if hidden_stock and position.shows_face_down_cards:
-            log.warning(
-                "this board names cards that %s deals face down, so advice will use them: "
-                "to hide them, parse the complete board without hidden_stock",
-                position.variant.title,
-            )
-        return position
+        position: Position = _notation().read_board(
+            text, variant, hidden_stock, rows, columns, order
+        )
+        return position.view() if hidden_stock else position
 
     def text(self) -> str:
         """Return board text that `parse` reads back."""
@@ -211,7 +201,7 @@ class Position:
         """
         position = self.begin(move)
         if isinstance(move, Move) and move.card and position.waste == UNSEEN != move.card:
-            if turned_up and not could_be(_checked(turned_up[0]), move.card):
+            if turned_up and not could_be(checked_card(turned_up[0]), move.card):
                 raise InputError(f"the move draws {move.card}, but it was told {turned_up[0]}")
             turned_up = turned_up or (move.card,)
         if (turned_up or self.stock_hidden) and len(turned_up) != (needed := len(position.needs)):
@@ -227,7 +217,7 @@ class Position:
             return self._take_from(move)
         position = self._take_from(move.source)
         if move.card not in (None, UNSEEN):
-            named, found = _checked(move.card), position.waste or UNSEEN
+            named, found = checked_card(move.card), position.waste or UNSEEN
             if found != UNSEEN and not could_be(named, found):
                 word = self.variant.layout.pile_word
                 pile = "the stock" if move.source == "stock" else f"{word} {move.source}"
@@ -283,8 +273,11 @@ class Position:
     # What a player knows
 
     def view(self) -> Position:
-        """Return the position as a player at the table sees it. A view stays as it is."""
-        if self.stock_hidden:
+        """Return the position as a player at the table sees it.
+
+        A view with a `??` in its tableau already says what its player knows, and stays as it is.
+        """
+        if self.stock_hidden and any(UNSEEN in column for column in self.columns):
             return self._with_pool(self.pool)
         covered = []
         if self.variant.face_down:
@@ -362,7 +355,7 @@ class Position:
 
     def naming(self, card: Card) -> Position:
         """Return the position with `card` for the first `??` in `needs`. A rank alone will do."""
-        _checked(card)
+        checked_card(card)
         candidates, source = self.candidates, self.needs[0]
         matches = {each for each in candidates if could_be(card, each)}
         if not matches:
@@ -396,67 +389,8 @@ class Position:
         return view
 
 
-def _checked(card: object) -> Card:
+def checked_card(card: object) -> Card:
     """Return the argument if it is a valid card, or else raise an InputError."""
     if not isinstance(card, str) or card not in ALL_CARDS:
         raise InputError(f"{quoted(card)} is not a card: write one like TC, 7 or JK")
     return card
-
-
-def require_position(position: object, *, unknown_cards: bool = False) -> None:
-    """Raise an InputError unless the position fits its game's layout and deck.
-
-    Kernels check no index and count cards in bytes, so they must never get an impossible position.
-    Only a view may have `??`, unless `unknown_cards` allows it in any position.
-    """
-    if not isinstance(position, Position):
-        raise InputError("expected a Position: make one with Position.from_seed or Position.parse")
-    variant, layout, columns = position.variant, position.variant.layout, position.columns
-    try:
-        fits = len(columns) == layout.piles and max(map(len, columns)) <= layout.height
-        fits &= len(position.stock) <= variant.stock_size + 1
-        fits &= all(isinstance(pile, tuple) for pile in (*columns, position.stock))
-        cards = [*chain(*columns), *position.stock, *position.unseen]
-    except TypeError:
-        fits = False
-    if not fits:
-        raise InputError(f"this position does not have the shape of {variant.title}")
-    for pile, covers in enumerate(layout.covered_by):
-        if not columns[pile] and any(columns[cover] for cover in covers):
-            raise InputError(f"place {pile + 1} is empty, but is still covered")
-    if position.lacks_played_cards and not (position.stock_hidden or position.unknown_count):
-        raise InputError(f"this position has more unseen cards than {variant.title} can hide")
-    if position.stock_hidden:
-        if position.needs or position.unknown_count > len(position.unseen):
-            raise InputError(
-                "this view has '??' for an exposed card, or more '??' than unseen cards"
-            )
-    elif position.unknown_count and not unknown_cards:
-        raise InputError("this needs every card to be known, but some are '??'")
-    elif 0 < len(position.unseen) < position.unknown_count or UNSEEN in position.unseen:
-        raise InputError("this position has more '??' than unseen cards that they could be")
-    cards += [] if position.waste is None else [position.waste]
-    check_deck([card for card in cards if card != UNSEEN], variant)
-
-
-def check_deck(cards: list[Card], variant: Variant) -> None:
-    """Raise an InputError unless the game's deck has all these cards."""
-    for card in cards:
-        _checked(card)
-    if found := first_excess(cards, variant):
-        raise InputError(found[1])
-
-
-def first_excess(cards: list[Card], variant: Variant) -> tuple[int, str] | None:
-    """Return the index of the first card that is one too many for the deck, and a message."""
-    seen, ranks = Counter[Card](), Counter[int]()
-    for index, card in enumerate(cards):
-        seen[card] += 1
-        if has_suit(card) and seen[card] > variant.decks:
-            return index, f"{card} appears {'twice' if seen[card] == 2 else f'{seen[card]} times'}"
-    for index, rank in enumerate(map(rank_of, cards)):
-        ranks[rank] += 1
-        if ranks[rank] > (most := variant.copies(rank)):
-            total = sum(rank_of(card) == rank for card in cards)
-            return index, f"too many {plural(rank)}: {total}, where the game has {most}"
-    return None

@@ -1,76 +1,115 @@
 """The order in which a deck with no labels lists its tableau, its waste card and its stock."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+import re
 from functools import lru_cache
-from itertools import accumulate, chain, permutations
+from itertools import chain
+from typing import NamedTuple
 
 from golfsolve.dealing.shuffles import cards_of
-from golfsolve.errors import InputError, option, quoted
-from golfsolve.game.cards import UNSEEN, Card
+from golfsolve.errors import InputError, LineError, option, quoted
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
 
 _TABLEAU_FORMS = ("rows", "rows-up", "columns", "columns-up")
-_STOCK_FORMS = ("stock", "stock-reversed")
+# A spreadsheet may put the line in quotes, or split it into cells and pad it.
+_ORDER_LINE = re.compile(r'[\s",;]*#\s*order\s*[:=](.*(?:rows|columns).*)', re.IGNORECASE)
 
 
-@dataclass(frozen=True)
-class Order:
-    """The order of a deck's tableau, waste card and stock, and the direction each is listed in."""
+class Order(NamedTuple):
+    """The three parts of a deck as they come, each named with its direction."""
 
-    parts: tuple[str, ...] = ("rows", "waste", "stock")
+    first: str = "rows"
+    second: str = "waste"
+    third: str = "stock"
 
     def __str__(self) -> str:
-        return ",".join(self.parts)
+        return ",".join(self)
 
     @property
     def tableau(self) -> str:
-        return next(part for part in self.parts if part in _TABLEAU_FORMS)
+        return next(part for part in self if part in _TABLEAU_FORMS)
 
 
-class OrderGuess(str):
-    """The notice that a deck's order was guessed, saying how the guess reads the cards.
+DEFAULT_ORDER = Order()  # the one that `deal` writes
 
-    Its text names cards and so differs from deck to deck. To spot a repeat, compare `order`.
-    """
 
-    order: Order
+class Arrangement(NamedTuple):
+    """What the user has said about how a text lists its cards."""
 
-    def __new__(
-        cls, order: Order, variant: Variant, deck: Sequence[Card], groups: Sequence[int]
-    ) -> "OrderGuess":
-        """Build the notice for a `deck` read in `order`. `groups` are the sizes of its lines."""
-        text = f"with no labels, the cards are read as {order}"
-        piles = deck[variant.tableau_size :]
-        if variant.stock_size and variant.first_waste != "any" and piles[1] != UNSEEN:
-            other = ",".join(order.parts)
-            if 1 not in groups:  # the waste card may be listed as the stock's top card
-                other = other.replace("waste,stock", "stock,waste")
-            text += f": the waste card is {piles[0]}, and the first draw is {piles[1]}. "
-            text += "If the stock is listed with its top card last, use "
-            text += option("order", other.replace("stock", "stock-reversed"))
+    lines: str | None = None  # "rows" or "columns": what each line of a tableau is
+    order: Order | None = None
+
+    def __str__(self) -> str:
+        return option("order", str(self.order)) if self.order else option(str(self.lines), True)
+
+    @property
+    def is_upward(self) -> bool:
+        """Whether the tableau is listed from its exposed cards up."""
+        return self.order is not None and self.order.tableau.endswith("-up")
+
+    def require(self, part: str, evidence: str) -> None:
+        """Refuse the option unless it agrees with a part, such as "rows", that the text shows."""
+        if self.order:
+            agrees = part in self.order
         else:
-            text += f"; {option('order')} gives another order"
-        guess = super().__new__(cls, text)
-        guess.order = order
-        return guess
+            agrees = self.lines is None or part.startswith((self.lines, "stock"))
+        if not agrees:
+            raise InputError(f"{self} contradicts {evidence}: leave the option out")
 
 
-def read_order(text: str | Order) -> Order:
+UNSTATED = Arrangement()
+
+
+def stating(order: Order) -> Arrangement:
+    """Return the arrangement that an order states."""
+    return Arrangement(order.tableau.removesuffix("-up"), order)
+
+
+def arrangement(rows: bool = False, columns: bool = False, order: str | None = None) -> Arrangement:
+    """Combine the options that say how cards are listed, and refuse two that disagree."""
+    if rows and columns:
+        raise InputError(f"give {option('rows', True)} or {option('columns', True)}, not both")
+    given = Arrangement("rows" if rows else "columns" if columns else None)
+    return given if order is None else _with_order(given, read_order(order), "the order")
+
+
+def _with_order(given: Arrangement, order: Order, source: str) -> Arrangement:
+    given.require(order.tableau, f"{source} {order}")
+    return stating(order)
+
+
+def read_order(text: str) -> Order:
     """Parse an order such as `rows,waste,stock`. A part that is left out comes last."""
-    if isinstance(text, Order):
-        return text
-    parts = str(text).lower().replace("_", "-").replace(",", " ").split()
-    kinds = (_TABLEAU_FORMS, ("waste",), _STOCK_FORMS)
+    parts = re.findall(r'[^\s",;]+', str(text).lower().replace("_", "-"))
+    kinds = (_TABLEAU_FORMS, ("waste",), ("stock", "stock-reversed"))
     counts = [sum(part in kind for part in parts) for kind in kinds]
     if sum(counts) < len(parts) or max(counts) > 1 or not counts[0]:
         raise InputError(
             f"the order {quoted(text)} is not three parts, such as rows,waste,stock: one of "
             f"{', '.join(_TABLEAU_FORMS)}; waste; and stock or stock-reversed"
         )
-    return Order((*parts, *(kind[0] for kind, n in zip(kinds, counts, strict=True) if not n)))
+    return Order(*parts, *(kind[0] for kind, n in zip(kinds, counts, strict=True) if not n))
+
+
+def order_line(order: Order) -> str:
+    """Return the line by which a file of decks states its order."""
+    return f"# order: {order}"
+
+
+def obeying(line: str, number: int, given: Arrangement, variant: Variant) -> Arrangement | None:
+    """Return what an `# order:` line states, or None for any other line. `given` must agree."""
+    if not (found := _ORDER_LINE.match(line)):
+        return None
+    try:
+        order = read_order(found[1].strip())
+        if not given.order:
+            return _with_order(given, order, "the file's order")
+        if written_order(variant, order) == written_order(variant, given.order):
+            return given
+        raise InputError(f"{given} contradicts the file's order {order}: leave the option out")
+    except InputError as error:
+        raise LineError(str(error), number) from None
 
 
 def tableau_lines(layout: Layout, form: str) -> list[list[int]]:
@@ -87,7 +126,7 @@ def tableau_lines(layout: Layout, form: str) -> list[list[int]]:
     return layout.in_rows(cells)[::step]
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def written_order(variant: Variant, order: Order) -> list[int]:
     """Return, for each card as it is written, its index in the deck of `shuffles.opening`."""
     stock = range(variant.cards_laid, variant.cards_dealt)
@@ -97,51 +136,18 @@ def written_order(variant: Variant, order: Order) -> list[int]:
         "stock": [*stock],
         "stock-reversed": [*stock[::-1]],
     }
-    return [index for part in order.parts for index in parts[part]]
+    return [index for part in order for index in parts[part]]
 
 
-def order_shown_by(groupings: Sequence[Sequence[int]], variant: Variant) -> Order:
-    """Return the order that best explains how a deck's cards are grouped, or else the default.
-
-    A grouping is the sizes of the deck's lines, or of its paragraphs. Of orders that explain them
-    equally well, the one nearest to the default is taken.
-    """
-    forms = ("columns", "rows") if variant.layout.is_columns else ("rows", "rows-up")
-    orders = [
-        Order(parts)
-        for form in forms
-        for parts in sorted(permutations((form, "waste", "stock")), key=_distance_from_default)
-    ]
-    for sizes in groupings:
-        fits = {order: _fit(order, sizes, variant) for order in orders}
-        if any(best := max(fits.values())):
-            return next(order for order in orders if fits[order] == best)
-    return Order()
-
-
-def _distance_from_default(parts: Sequence[str]) -> tuple[bool, bool]:
-    """Return a sort key that prefers the waste card next to the stock, and then ahead of it."""
-    return parts[1] in _TABLEAU_FORMS, parts.index("waste") > parts.index("stock")
-
-
-def _fit(order: Order, sizes: Sequence[int], variant: Variant) -> tuple[bool, int]:
-    """Rate how well an order explains a deck that is written in groups of these sizes.
-
-    Return whether the groups match the tableau's rows or columns, and how many boundaries between
-    parts fall between groups. In a wrapped deck that can happen by chance. So boundaries count only
-    if the groups match, or, for an order by rows, if the tableau is one group or no part is split.
-    """
-    shape = [len(line) for line in tableau_lines(variant.layout, order.tableau)]
-    size_of = {"waste": variant.cards_laid - variant.tableau_size, "stock": variant.stock_size}
-    ends = list(accumulate(size_of.get(part, variant.tableau_size) for part in order.parts))
-    breaks = [0, *accumulate(sizes)]
-    end = ends[order.parts.index(order.tableau)]
-    start = end - variant.tableau_size
-    within = [each for each in breaks if start <= each <= end]
-    has_shape = within == [*accumulate(shape, initial=start)]
-    is_whole = order.tableau == "rows" and (within == [start, end] or {*breaks} <= {0, *ends})
-    shared = {*ends} & {*breaks[1:-1]}
-    return has_shape, len(shared) if has_shape or is_whole else 0
+def usual_orders(layout: Layout) -> list[Order]:
+    """List every order that a refusal offers, those that programs use most first."""
+    forms = ["rows", "columns", "rows-up"] if layout.is_columns else ["rows", "rows-up"]
+    # A program that lists the stock from its end has usually turned the waste card from there.
+    patterns = ["{},waste,stock", "{},stock-reversed,waste", "waste,stock,{}"]
+    patterns += ["stock-reversed,waste,{}", "waste,{},stock", "{},stock,waste"]
+    patterns += ["{},waste,stock-reversed", "stock,waste,{}", "waste,stock-reversed,{}"]
+    patterns += ["waste,{},stock-reversed", "stock,{},waste", "stock-reversed,{},waste"]
+    return [read_order(pattern.format(form)) for pattern in patterns for form in forms]
 
 
 def deck_line(position: Position, order: Order) -> str:

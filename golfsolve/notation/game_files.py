@@ -1,12 +1,11 @@
 """Reads a game of the user's own from a TOML file."""
 
-import logging
 import re
 import sys
 from pathlib import Path
 from typing import Any
 
-from golfsolve.errors import InputError, printable, quoted
+from golfsolve.errors import InputError, notice, printable, quoted
 from golfsolve.game.layout import Layout
 from golfsolve.game.rules import RULES, one_of
 from golfsolve.notation.text import decode
@@ -60,7 +59,7 @@ def read_game_file(path: Path) -> tuple[str, dict[str, Any]]:
     else:
         fields["layout"] = read_columns(fields["layout"]) or _read_picture(fields["layout"])
         if len(fields["layout"].row_widths) > 1 and not any(fields["layout"].covered_by):
-            logging.getLogger("golfsolve").info("%s: %s", printable(path), _NOTHING_COVERS)
+            notice(_NOTHING_COVERS)
     return name.lower(), fields
 
 

@@ -11,13 +11,11 @@ from golfsolve.errors import InputError
 from golfsolve.game.variants import Variant
 from golfsolve.notation.text import Lines
 
-_HEADING = re.compile(r"\s*(Seed [0-9]+ \([a-z-]+\)|.*, deal [0-9]+)\s*")
+_HEADING = re.compile(r"\s*(Seed [0-9]+ \([a-z-]+\)|.*, deal [0-9]+( \(.*\))?)\s*")
 _NUMBERS = re.compile(r"[0-9\s]*[0-9]\s*")
 _RUN_TABLE = re.compile(r"\s*Moves(: none\s*$|\s+(Draw\s+Then play|Play) \()")
 _RUN = re.compile(r"\s*[0-9]+(-[0-9]+)?\.\s")
-# Also accepted: the answers of versions 1.0 and 1.1, whose one table has a column for each game.
 _VERDICT = re.compile(r".*: (won|lost|unknown|not won), .*removed, score ")
-_GAMES_TABLE = re.compile(r"\s*The (best line|line with the most points|moves)\s*")
 
 
 def pasted_board(lines: Lines, variant: Variant, is_prose: Callable[[str], bool]) -> Lines | None:
@@ -43,8 +41,6 @@ def pasted_moves(lines: Lines, variant: Variant) -> Lines | None:
     """Return the rows of this game's moves, or None if the text is not an answer."""
     if any(_RUN_TABLE.match(text) for _, text in lines):
         return _own_runs(_own_answer(lines, variant), variant)
-    if any(_VERDICT.match(text) or _GAMES_TABLE.fullmatch(text) for _, text in lines):
-        return _own_column(_own_answer(lines, variant), variant)
     return None
 
 
@@ -76,18 +72,3 @@ def _own_runs(lines: Lines, variant: Variant) -> Lines:
     rest = list(takewhile(lambda line: not _RUN_TABLE.match(line[1]), lines[tables[0] + 1 :]))
     # Keep every line up to the last valid row, so that a damaged row is reported, not skipped.
     return rest[: max((n for n, (_, text) in enumerate(rest, 1) if _RUN.match(text)), default=0)]
-
-
-def _own_column(lines: Lines, variant: Variant) -> Lines:
-    """Return this game's column of moves from a table that has a column for each game."""
-    heading = next((n for n, line in enumerate(lines) if _GAMES_TABLE.fullmatch(line[1])), None)
-    table = [] if heading is None else list(takewhile(lambda line: line[1], lines[heading + 1 :]))
-    if not table:
-        return []
-    titles = list(re.finditer(r"[^\s|]+( [^\s|]+)*", table[0][1]))
-    own = [n for n, title in enumerate(titles) if title[0] == variant.title or len(titles) == 1]
-    if not own:
-        raise InputError(f"it has the moves of several games, but not of {variant.title}")
-    edges = [0, *(title.start() for title in titles[1:]), None]
-    cells = [(number, text[edges[own[0]] : edges[own[0] + 1]]) for number, text in table[1:]]
-    return [cell for cell in cells if re.search("[0-9]", cell[1])]

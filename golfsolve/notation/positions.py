@@ -13,8 +13,10 @@ from golfsolve.notation.writing import board_text
 __all__ = ["board_text", "find_variant", "numbered_deal", "read_board"]
 
 
-def read_board(*arguments: Any, **options: Any) -> tuple[Position, list[str]]:
+def read_board(
+    text: Any, variant: Any, hidden_stock: bool, rows: bool, columns: bool, order: str | None
+) -> Position:
     """Call `boards.read_board`, importing it late so that dealing from a seed never loads it."""
-    from golfsolve.notation import boards
+    from golfsolve.notation import boards, decks
 
-    return boards.read_board(*arguments, **options)
+    return boards.read_board(text, variant, hidden_stock, decks.arrangement(rows, columns, order))

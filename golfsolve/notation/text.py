@@ -88,12 +88,8 @@ def looks_like_json(text: str) -> bool:
     return bool(_JSON_START.match(text))
 
 
-def read_json(text: str, variant_name: str | None) -> Any:
-    """Parse JSON, and return its one value.
-
-    Our output for several games is several values in a row. Given that, return the value whose
-    `variant` is `variant_name`.
-    """
+def json_values(text: str) -> list[Any]:
+    """Parse JSON that may be several values in a row, as our output for several games is."""
     decoder = json.JSONDecoder(object_pairs_hook=_without_repeats)
     values, end = [], 0
     try:
@@ -106,12 +102,21 @@ def read_json(text: str, variant_name: str | None) -> Any:
         raise
     except (RecursionError, ValueError):
         raise InputError("its JSON is nested too deeply, or has too long a number") from None
-    if len(values) > 1:
-        values = [v for v in values if isinstance(v, dict) and v.get("variant") == variant_name]
-        if len(values) != 1:
-            variant_name = variant_name or "one game"
-            raise InputError(f"it has several JSON values, and not just one for {variant_name}")
-    return values[0]
+    return values
+
+
+def read_json(text: str, variant_name: str | None) -> Any:
+    """Parse JSON, and return its one value, or the one of several whose `variant` is this name."""
+    values = json_values(text)
+    if len(values) == 1:
+        return values[0]
+    results = [value for value in values if isinstance(value, dict)]
+    own = [result for result in results if result.get("variant") == variant_name]
+    if len(own) == 1:
+        return own[0]
+    if results and all(each.get("position") == results[0].get("position", 0) for each in results):
+        return {"variant": results[0].get("variant"), "position": results[0]["position"]}
+    raise InputError(f"it has several JSON values, and not just one for {variant_name or 'a game'}")
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

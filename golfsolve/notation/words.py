@@ -78,6 +78,7 @@ def _card_in(found: re.Match[str]) -> Card:
     return UNSEEN if "?" in found[0] else JOKER
 
 
+@lru_cache(maxsize=4096)
 def read_card(word: str) -> Card | None:
     """Return the card that a word names, or None unless it is exactly one known card."""
     cards = read_cards(word)

@@ -1,7 +1,6 @@
 """Surveys for Python programs: the results as NumPy structured arrays, in the deals' order."""
 
 import io
-import logging
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import closing, contextmanager
@@ -18,11 +17,12 @@ from golfsolve.dealing.shuffles import cards_of, find_shuffle
 from golfsolve.dealing.sources import DealSource, Seeds, StoredDecks, as_deck
 from golfsolve.errors import InputError, in_file, whole_number
 from golfsolve.game.cards import without
-from golfsolve.game.position import Position, VariantName, require_position
+from golfsolve.game.position import Position, VariantName
+from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Integers
-from golfsolve.notation.deal_files import stored_decks
-from golfsolve.notation.decks import read_order
+from golfsolve.notation.deal_files import DealFile
+from golfsolve.notation.decks import arrangement
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys.base import Chunk, Rows
 from golfsolve.surveys.grades import TRIES, Graded, Grading
@@ -130,9 +130,9 @@ def _stored(
 ) -> Iterator[tuple[DealSource, Integers]]:
     """Check and store the decks of a file or of positions, and yield them with their numbers."""
     if isinstance(deals, str | PathLike):
-        chosen = None if order is None else read_order(order)
+        given = arrangement(order=order)
         with in_file(fspath(deals)), Path(deals).open("rb") as opened:
-            decks = stored_decks(opened, [game], chosen, logging.getLogger("golfsolve").info)
+            decks = DealFile(opened, [game], given).stored()
     elif order is not None:
         raise InputError("an order is for the decks of a file, not for positions")
     elif isinstance(deals, Iterable):

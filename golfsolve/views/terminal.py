@@ -14,7 +14,7 @@ from typing import Any, TextIO, TypeVar
 
 import click
 
-from golfsolve.errors import RunError, as_closed_pipe, as_flags, printable
+from golfsolve.errors import AmbiguousError, RunError, as_closed_pipe, as_flags, printable
 from golfsolve.progress import Progress
 
 T = TypeVar("T")
@@ -65,26 +65,25 @@ def _rendered(part: Any, stream: TextIO) -> str:
 
 def complain(message: object, prefix: str = "Error: ") -> None:
     """Print one line on standard error. A keyword such as `rows=True` is rewritten as --rows."""
+    lines = [as_flags(printable(message))]
+    if isinstance(message, AmbiguousError):
+        table = message.table([as_flags(choice.option) for choice in message.choices])
+        lines = [as_flags(printable(str(message).partition("\n")[0])), *table]
     with suppress(OSError, RunError):
-        write(prefix + as_flags(printable(message)) + "\n", sys.stderr)
-
-
-def notice_once(message: str) -> None:
-    """Give a notice, unless this command has given it already."""
-    given = click.get_current_context().meta.setdefault("golfsolve.notices", set())
-    if message not in given:
-        given.add(message)
-        notice(message)
-
-
-def notice(message: object) -> None:
-    """Tell the user something that is no error, such as a guess that we made."""
-    complain(message, prefix="Note: ")
+        write(prefix + "\n".join(lines) + "\n", sys.stderr)
 
 
 class _Notices(logging.Handler):
+    """Prints each notice once, although a file may be read for several games."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._given: set[str] = set()
+
     def emit(self, record: logging.LogRecord) -> None:
-        notice(record.getMessage())
+        if (message := record.getMessage()) not in self._given:
+            self._given.add(message)
+            complain(message, prefix="Note: ")
 
 
 @contextmanager

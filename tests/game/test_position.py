@@ -7,7 +7,7 @@ from hypothesis import given
 import naive
 from golfsolve import InputError, Move, Position, odds, simulate, solve
 from golfsolve.game.history import History
-from golfsolve.game.position import require_position
+from golfsolve.game.validation import require_position
 from golfsolve.notation.writing import board_json
 from positions import RNGS, board, dealt_again, games_in_progress, in_random_games
 
@@ -101,27 +101,27 @@ def test_a_view_of_a_game_joined_midway():
     assert (view.lacks_played_cards, joined.lacks_played_cards) == (False, True)
 
 
-def test_python_is_warned_of_face_down_cards_that_show(caplog):
-    Position.parse(PEAKS.view().text(), "tripeaks", hidden_stock=True)
-    Position.parse(DEAL.text(), "B", hidden_stock=True)
-    assert "face down" not in caplog.text
-    Position.parse(PEAKS.text(), "tripeaks", hidden_stock=True)
-    assert "deals face down" in caplog.text
+def test_a_view_of_a_level_hides_its_face_down_cards():
+    assert Position.parse(PEAKS.text(), "tripeaks", hidden_stock=True) == PEAKS.view()
+    known = Position.parse(PEAKS.text().replace("7S", "??"), "tripeaks", hidden_stock=True)
+    assert known.columns[:3] == (("3D",), ("??",), ("5S",))
 
 
 IMPOSSIBLE = [
-    (board("A", "5", "4", stock="9" * 200), "shape of Golf-A"),
+    (board("A", "5", "4", stock="9" * 200), "the stock has 200 cards, but Golf-A has at most 16"),
+    (board("A", "5", "4", stock="A23456789TJQKA234"), "the stock has 17 cards"),
+    (board("A", "5", "444466"), "column 1 has 6 cards"),
     (98270, "expected a Position"),
-    (replace(DEAL, columns=5), "shape"),
+    (replace(DEAL, columns=5), "lists of cards"),
     (board("C+12x12+decks=4", "5", " ".join(["56" * 6] * 12)), "too many (Fives|Sixes)"),
     (board("B", "5", "4X"), "'X' is not a card"),
     (replace(DEAL, stock=DEAL.stock[1:], unseen=DEAL.stock[:1]), "more unseen cards"),
     (replace(DEAL, waste=7), "not a card"),
     (replace(DEAL, waste="QH"), "QH appears twice"),
     (replace(DEAL, waste="JK"), "too many Jokers"),
-    (replace(DEAL, columns=("KS", *DEAL.columns[1:])), "shape"),
+    (replace(DEAL, columns=("KS", *DEAL.columns[1:])), "lists of cards"),
     (replace(DEAL, stock=("??",), stock_hidden=True), "'\\?\\?'"),
-    (replace(PEAKS, columns=((), *PEAKS.columns[1:])), "place 1 is empty, but is still covered"),
+    (replace(PEAKS, columns=((), *PEAKS.columns[1:])), "place 1 is empty, but JS still covers it"),
 ]
 
 

@@ -1,20 +1,17 @@
 import contextlib
-import io
 import json
 import re
 from dataclasses import replace
 from itertools import compress, zip_longest
 
+import click
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from rich.console import Console
 
 from golfsolve import InputError, Position
 from golfsolve.game.cards import RANK_NAMES, rank_of
-from golfsolve.notation.boards import read_board
 from golfsolve.notation.decks import deck_line, read_order
-from golfsolve.notation.games import find_variant
 from golfsolve.notation.writing import board_json, board_text, place_rows
 from golfsolve.views import cards
 from positions import CHANGED, NAMES, RNGS, games_in_progress, random_game
@@ -44,7 +41,11 @@ def lines(*each):
 
 @pytest.mark.parametrize("path", sorted((DATA / "same-deal").iterdir()), ids=lambda p: p.name)
 def test_seed_0_however_it_is_typed(path):
-    found, expected = Position.parse(path.read_bytes(), "B"), Position.from_seed(0, "B")
+    order = "rows,waste,stock" if path.name == "one-line.txt" else None
+    found, expected = (
+        Position.parse(path.read_bytes(), "B", order=order),
+        Position.from_seed(0, "B"),
+    )
     if found.waste is None:
         found = found.after("stock")
     assert found == expected or (path.name == "ranks-only.txt" and ranks(found) == ranks(expected))
@@ -52,7 +53,7 @@ def test_seed_0_however_it_is_typed(path):
 
 @st.composite
 def typed(draw, position, pile):
-    """Text for a position in some spelling, and whether it needs `rows`."""
+    """Text for a position in some spelling, and the options that it needs."""
     variant, choose = position.variant, lambda *options: draw(st.sampled_from(options))
     spell, gap = choose(*SPELLINGS), choose(" ", "  ", "\t", ",", ", ", ";")
     as_rows = variant.layout.is_columns and position.cards_left and draw(st.booleans())
@@ -69,7 +70,9 @@ def typed(draw, position, pile):
         body = [
             colon + gap.join(map(spell, c)) if c else choose("-", ":") for c in position.columns
         ]
-    waste = pile if draw(st.booleans()) else pile[-1:]
+    waste = (
+        pile if draw(st.booleans()) or position.cards_left == variant.tableau_size else pile[-1:]
+    )
     piles = [(choose("Foundations:", "foundation:", "WASTE:"), waste)]
     piles += [(choose("Talon:", "stock:"), position.stock)] * bool(variant.stock_size)
     labelled = [
@@ -94,18 +97,21 @@ def typed(draw, position, pile):
         as_rows and (len(empty) if hole else empty.count(False)) > variant.layout.height
     )
     needs_rows = bool(as_rows and not evident)
-    return text.encode(choose("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")), needs_rows
+    if variant.layout.piles <= variant.layout.height and variant.layout.is_columns:
+        stated = {"rows" if as_rows else "columns": True}
+    else:
+        stated = {"rows": needs_rows}
+    return text.encode(choose("utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32")), stated
 
 
 @settings(max_examples=500)
 @given(games_in_progress(), st.data())
 def test_any_position_in_any_spelling_reads_back(game, data):
     position, pile = game
-    content, needs_rows = data.draw(typed(position, pile))
-    for text in content, board_text(position), json.dumps(board_json(position)):
-        assert (
-            Position.parse(text, position.variant, rows=needs_rows and text is content) == position
-        )
+    content, stated = data.draw(typed(position, pile))
+    assert Position.parse(content, position.variant, **stated) == position
+    for text in board_text(position), json.dumps(board_json(position)):
+        assert Position.parse(text, position.variant) == position
 
 
 @given(games_in_progress(["A", "B", "C"]), st.sampled_from(["??", "some", "none", "sorted"]))
@@ -124,11 +130,11 @@ def test_a_hidden_stock_follows_from_the_rest(game, form):
 
 
 @pytest.mark.parametrize("stock", ["Stock: ?? ??", "Stock: 2 cards", "Stock: 2"])
-def test_a_game_joined_midway_needs_only_the_size_of_the_stock(stock):
+def test_a_game_joined_midway_needs_only_the_size_of_the_stock(stock, notices):
     board = lines(WASTE, *COLUMNS[:2], "3C", *"----")
-    view, [notice] = read_board(board + stock, "B", hidden_stock=True)
+    view = Position.parse(board + stock, "B", hidden_stock=True)
     assert (view.stock, len(view.unseen)) == (("??", "??"), 40)
-    assert "estimate" in notice
+    assert "the advice is an estimate" in notices[0]
     assert Position.parse(view.text(), "B", hidden_stock=True).unseen == view.unseen
     with pytest.raises(InputError, match=r"40 cards unaccounted for.* say how many"):
         Position.parse(board, "B", hidden_stock=True)
@@ -162,7 +168,11 @@ PEAKS = board_text(Position.from_seed(24, "tripeaks"))
 MISTAKES = [
     ("B", CLEAN.replace("QC", "??"), "line 2: only a card of the tableau or the stock"),
     ("B", lines("Stock: ?? ??", "Unseen: TS", WASTE, *COLUMNS), "for 2 cards, but .* only 1"),
-    ("B", lines("Stock: K", "Waste: 2", "K K", "3", "K", "K", *"---"), "lines 1, 3, 5 and 6"),
+    (
+        "B",
+        lines("Stock: K", "Waste: 2", "K K", "3", "K", "K", *"---"),
+        "line 6: .* lines 1, 3 and 5",
+    ),
     ("tripeaks", "k 9 a 3 q q a k 4", "found 9 cards, but TriPeaks starts with 11"),
     ("tripeaks", "k 9 a 3 q q a k 4\nWaste: 8", "the 10 cards that show, not 9"),
     ("B", {"columns": [{"AS"}]}, "only cards and lists"),
@@ -204,14 +214,15 @@ def test_mistakes_get_their_cause(name, text, cause):
         Position.parse(text, name)
 
 
-def test_blank_lines_stand_for_missing_columns_with_a_notice():
-    text = lines("A title", "", STOCK, WASTE, "", *COLUMNS[1:3], "", *COLUMNS[4:6], "")
-    position, notices = read_board(text, find_variant("B"))
+def test_blank_lines_are_empty_columns_between_columns_or_in_black_hole_solvers_format():
+    body = ["", *COLUMNS[1:3], "", *COLUMNS[4:6], ""]
+    position = Position.parse(lines("A title", "", STOCK, WASTE, *body), "B")
     assert [len(column) for column in position.columns] == [0, 5, 5, 0, 5, 5, 0]
-    assert notices == [
-        "line 1, 'A title', is read as a title",
-        "a blank line is read as an empty column: lines 5, 8, 11",
-    ]
+    typed = [STOCK.replace("Talon", "Stock"), "Waste: QC"]
+    position = Position.parse(lines(*typed, *COLUMNS[:3], "", *COLUMNS[4:]), "B")
+    assert [len(column) for column in position.columns] == [5, 5, 5, 0, 5, 5, 5]
+    with pytest.raises(InputError, match="found 6 columns"):  # one may have been forgotten
+        Position.parse(lines(*typed, "", *COLUMNS[:6]), "B")
 
 
 def test_a_spreadsheets_padding_does_not_turn_columns_into_rows():
@@ -221,15 +232,6 @@ def test_a_spreadsheets_padding_does_not_turn_columns_into_rows():
     assert Position.parse(lines(*padded), "B").columns[:5] == Position.from_seed(0, "B").columns[:5]
     with pytest.raises(InputError, match="use `rows=True`"):
         Position.parse(lines(*padded[:-2]), "B")
-
-
-def test_a_square_tableau_is_columns_unless_told_and_says_so():
-    position = Position.from_seed(1, "panther-creek")
-    found, [notice] = read_board(board_text(position), position.variant)
-    assert found == position
-    assert "`rows=True`" in notice
-    turned = Position.parse(board_text(position), position.variant, rows=True)
-    assert turned.columns == tuple(zip(*position.columns, strict=True))
 
 
 def parses_or_is_refused(content, name, hidden):
@@ -277,23 +279,25 @@ def test_arbitrary_json(value, name, hidden):
 
 @pytest.mark.parametrize("path", sorted((DATA / "tripeaks").iterdir()), ids=lambda p: p.name)
 def test_tripeaks_however_it_is_typed(path):
-    found, notices = read_board(path.read_bytes(), "tripeaks")
+    order = {"bottom-up-zero-for-ten.txt": "rows-up"}.get(path.name, "rows")
+    is_open = path.name not in ("labelled.txt", "no-labels.txt")
+    if is_open:
+        with pytest.raises(InputError, match=f"order='{order},waste,stock'"):
+            Position.parse(path.read_bytes(), "tripeaks")
+    found = Position.parse(path.read_bytes(), "tripeaks", order=order if is_open else None)
     assert ranks(found) == ranks(Position.from_seed(1004, "tripeaks"))
-    assert sum("`order=" in notice for notice in notices) == (path.name != "labelled.txt")
 
 
 def test_rows_as_on_a_screen():
-    found, notices = read_board((DATA / "aligned-rows.txt").read_bytes(), "B")
+    found = Position.parse((DATA / "aligned-rows.txt").read_bytes(), "B")
     assert ranks(found)[:7] == ["767", "83", "T3264", "K", "", "25", ""]
-    assert "read as rows" in notices[-1]
 
 
 def test_a_lone_number_in_the_stock():
     text = (DATA / "stock-count.txt").read_text()
     assert Position.parse(text, "B").stock == ("??",) * 7
-    found, [notice] = read_board(re.sub(r"(?<=\w)[SHCD]\b", "", text), "B")
+    found = Position.parse(re.sub(r"(?<=\w)[SHCD]\b", "", text), "B")
     assert found.stock == ("7",)
-    assert "not their number" in notice
     counted = lines("Stock: 16", WASTE, *COLUMNS)
     assert Position.parse(counted, "B", hidden_stock=True) == Position.from_seed(0, "B").view()
 
@@ -303,7 +307,7 @@ def test_a_lone_number_in_the_stock():
     [
         ("B", PEAKS, "It would fit `variant='tripeaks'`"),
         ("tripeaks", CLEAN, "It would fit `variant='A'`, `variant='B'`"),
-        ("B", Position.from_seed(24, "thieves").text(), "too many Jokers.*variant='thieves'"),
+        ("B", Position.from_seed(24, "thieves").text(), "at most 16.*variant='thieves'"),
         ("B", CLEAN.replace("J", "B").replace("Q", "D"), "ranks are A, 2 to 10"),
         ("B", "Король пик Король червей", "found no board: a board is"),
         ("B", '<?xml version="1.0"?>\n<state game-type="golf">\n<card rank="ace"/>', "a board is"),
@@ -379,27 +383,28 @@ def test_any_position_as_people_bring_it_reads_back(game, data):
     assert Position.parse(data.draw(brought(*game)), game[0].variant) == game[0]
 
 
+def drawn(position):
+    return click.unstyle("\n".join(cards.drawing(position)))
+
+
 @settings(max_examples=200)
 @given(games_in_progress())
 def test_our_own_drawing_and_views_read_back(game):
     position = game[0]
     for each in position, position.view():
-        console = Console(file=io.StringIO(), width=200)
-        console.print(*cards.drawing(each), sep="\n")
-        for text in each.text(), json.dumps(board_json(each)), console.file.getvalue():
+        for text in each.text(), json.dumps(board_json(each)), drawn(each):
             assert Position.parse(text, each.variant, each.stock_hidden) == each
 
 
 @given(RNGS)
 def test_the_drawing_of_any_layout_reads_back(rng):
-    position, console = Position.from_seed(1, random_game(rng, 30)), Console(file=io.StringIO())
-    console.print(*cards.drawing(position), sep="\n", width=200)
-    assert Position.parse(console.file.getvalue(), position.variant) == position
+    position = Position.from_seed(1, random_game(rng, 30))
+    assert Position.parse(drawn(position), position.variant) == position
 
 
 @settings(max_examples=300)
 @given(st.integers(0, 10**6), st.sampled_from([*NAMES[1:], "B+6x6"]), st.data())
-def test_an_opening_with_one_token_damaged_is_never_misread_in_silence(seed, name, data):
+def test_an_opening_with_one_token_damaged_is_never_misread(seed, name, data):
     """All of an opening's cards are there, so only dropping one of a pile's can spell another."""
     position = Position.from_seed(seed, name)
     text = data.draw(brought(position, [position.waste] * bool(position.waste)))
@@ -410,8 +415,7 @@ def test_an_opening_with_one_token_damaged_is_never_misread_in_silence(seed, nam
     damaged = text[: token.start()] + damage.format(token[0]) + text[token.end() :]
     assume("Column 7 #" not in damaged)  # that is an empty column and a comment
     with contextlib.suppress(InputError):
-        found, notices = read_board(damaged, name)
-        assert notices or ranks(found) == ranks(position)
+        assert ranks(Position.parse(damaged, name)) == ranks(position)
 
 
 @given(st.integers(0, 10**6), st.sampled_from(NAMES + CHANGED), st.data())
@@ -425,7 +429,7 @@ def test_a_deck_in_any_order_reads_back(seed, name, data):
     line = STYLES[data.draw(st.sampled_from(list(STYLES)))](
         deck_line(position, read_order(order)).split()
     )
-    assert read_board(line, name, order=order) == (position, [])
+    assert Position.parse(line, name, order=order) == position
 
 
 def test_what_each_part_of_an_order_means():
@@ -449,7 +453,7 @@ def test_unlabelled_columns_are_not_taken_for_rows():
 
 def test_too_many_of_a_rank_is_not_blamed_on_one_suit():
     board = "Stock: -\nWaste: K\n5 5 5 5\n5 5 5\n5H\n5H\n" + "-\n" * 5
-    with pytest.raises(InputError, match=r"too many Fives: 9, where the game has 8(?! \(first)"):
+    with pytest.raises(InputError, match=r"too many Fives: 9, where the game has 8"):
         Position.parse(board, "double-golf")
 
 

@@ -14,7 +14,7 @@ SEED_0 = Position.from_seed(0, "B")  # QC on the waste; 2H 2C JC 8S KC 3S 3C exp
 
 
 def play(text, position=SEED_0):
-    return read_moves(text, position)[0]
+    return read_moves(text, position)
 
 
 @pytest.mark.parametrize(
@@ -22,7 +22,7 @@ def play(text, position=SEED_0):
     [
         "3 draw draw 6 1",
         "moves: 3\nd d 6 1",
-        "My game\nJC (column 3)\n  2-3. draw 2, to 4C\n4. 3S (6)\nfrom 1",
+        "My game\nJC (column 3)\n  2-3. draw x2 to 4C\n4. 3S (6)\nfrom 1",
         "JC, d, D, 3s, 2♥",
         "Tuesday, game 7\n1. JC\n2. draw\n3) stock\n4: 3S\n5. column 1\n",
         "play jc then draw x2; 3S -> 2H.",
@@ -79,8 +79,9 @@ def test_what_is_no_move_is_bad_input(text, cause):
         play(text)
 
 
-def test_a_title_is_never_dropped_in_silence():
-    assert read_moves("Game 7\n3", SEED_0)[1] == ["line 1, 'Game 7', is read as a title"]
+def test_a_title_is_no_move(notices):
+    assert len(play("Game 7\n3").history.moves) == 1
+    assert notices == ["line 1, 'Game 7', is read as a title"]
 
 
 def test_a_card_exposed_twice_is_asked_about():
@@ -112,15 +113,13 @@ def test_one_game_however_it_is_jotted(path):
         ("5 #3 was better", [5]),
         ("JC col 3", [3]),
         ("3,JC", [3]),
-        ("1,JC", [3]),
-        ("KC 5\ndraw\nJC 3", [5, "stock", 3]),
+        ("KC,5\ndraw\nJC\t3", [5, "stock", 3]),
         ("Move,Column\n1,5\n2,draw\n3,3", [5, "stock", 3]),
         ("```csv\nCard,Move\nKC,1\ndraw,2\nJC,3\n```", [5, "stock", 3]),
         ("* 5 * d", [5, "stock"]),
-        ("1. KC\n2. draw\n3. column\n3", [5, "stock", 3]),
         ("Deal 7\n5", [5]),
         ("Move 1: King of Clubs\nMove 2: draw a card", [5, "stock"]),
-        ("K d J", [5, "stock", 3]),
+        ("K, d, J", [5, "stock", 3]),
     ],
 )
 def test_what_a_number_means(text, sources):
@@ -131,20 +130,34 @@ def test_what_a_number_means(text, sources):
         assert (len(game.history.moves), "KC cannot go on JC" in game.fault.cause) == (1, True)
 
 
-def test_ranks_alone_where_only_one_card_fits():
-    position = Position.parse("Stock: 8S\nWaste: 4C\n5H\nJC 10D 9S\n" + "-\n" * 5, "B")
-    game, [notice] = read_moves("5 d 9 10 J", position)
-    assert (game.history.now.score, "read as ranks" in notice) == (0, True)
-    with pytest.raises(InputError, match="3 could mean columns 6 and 7"):
-        play("K d J d 3")
+@pytest.mark.parametrize(
+    ("seed", "text", "legal_moves", "why"),
+    [
+        (560003, "4", 0, "QC cannot go on 5S"),  # though a Four could be played
+        (0, "draw JC", 0, "the stock has TS on top, not JC"),  # though JC could follow the draw
+        (0, "d J", 0, "the stock has TS on top, not J"),
+        (0, "draw,JC", 0, "the stock has TS on top, not JC"),
+        (0, "draw x2 3S", 1, "the stock has 4C on top, not 3S"),
+        (0, "1,JC", 0, "2H cannot go on QC"),
+        (0, "KC 5", 1, "5C cannot go on KC"),
+        (0, "JC shows 2H", 0, "it turns up 6D, not 2H"),
+    ],
+)
+def test_an_illegal_move_is_not_read_again_as_another(seed, text, legal_moves, why):
+    game = play(text, Position.from_seed(seed, "B"))
+    assert (len(game.history.moves), why in game.fault.cause) == (legal_moves, True)
 
 
-def test_two_legal_readings_are_an_error():
+@pytest.mark.parametrize("text", ["draw, JC", "draw then JC", "draw\nJC", "draw TS JC", "d 3"])
+def test_a_play_after_a_draw(text):
+    assert [move.source for move in play(text).history.moves] == ["stock", 3]
+
+
+def test_a_card_that_shows_is_not_played():
     position = Position.parse("Stock: -\nWaste: 4C\n6H 5H\n" + "-\n" * 6, "B")
-    with pytest.raises(InputError, match="line 1: the numbers can be read in two ways"):
-        play("5H 1", position)
-    assert len(play("5H col 1", position).history.moves) == 1
-    assert len(play("5H\n1", position).history.moves) == 2
+    for text, count in ("5H shows 6H", 1), ("5H col 1", 1), ("5H 1", 2), ("5H\n1", 2), ("5 (1)", 1):
+        game = play(text, position)
+        assert (len(game.history.moves), game.fault) == (count, None)
 
 
 FORMS = [
@@ -184,13 +197,13 @@ def test_any_game_in_any_form_reads_back(game):
 @given(
     jotted(), st.data(), st.sampled_from(["{0}X", "X{0}", "ß", "%", "{0}%", "999", "{0} banana"])
 )
-def test_a_damaged_token_is_never_dropped_in_silence(game, data, damage):
+def test_a_damaged_token_is_never_misread(game, data, damage):
     start, moves, text = game
     token = data.draw(st.sampled_from([*re.finditer(r"\w+", text), re.search("$", text)]))
     damaged = text[: token.start()] + damage.format(token[0]) + text[token.end() :]
     with contextlib.suppress(InputError):
-        found, notices = read_moves(damaged, start)
-        assert found.fault or notices or found.history.moves == moves
+        found = read_moves(damaged, start)
+        assert found.fault or found.history.moves == moves
 
 
 ENDGAME = Position.parse("Talon: 5C\nFoundations: 4D\n5H\n6S\n" + "-\n" * 5, "B")
@@ -218,8 +231,8 @@ def as_the_c_program_prints(board):
     ],
     ids=["C", "C with boards", "C with figures", "C with a file", "Perl", "Perl with boards"],
 )
-def test_a_solution_of_black_hole_solver(text):
-    game, notices = read_moves(text, ENDGAME)
+def test_a_solution_of_black_hole_solver(text, notices):
+    game = read_moves(text, ENDGAME)
     assert [move.source for move in game.history.moves] == [1, "stock", 2]
     assert (game.fault, notices) == (None, [])
     assert play(text.replace("6S", "6H"), ENDGAME).fault
