@@ -46,8 +46,10 @@ def _numba_settings() -> tuple[object, ...]:
     """Return what Numba takes its settings from: the environment, and a file in this folder."""
     variables = {name: value for name, value in os.environ.items() if name.startswith("NUMBA_")}
     variables.pop("NUMBA_CACHE_DIR", None)
-    file = Path(".numba_config.yaml")
-    return sorted(variables.items()), file.is_file() and file.read_bytes()
+    try:
+        return sorted(variables.items()), Path(".numba_config.yaml").read_bytes()
+    except OSError:
+        return sorted(variables.items()), False
 
 
 def _describe(value: Any, seen: set[object], names: tuple[str, ...] = ()) -> Iterator[object]:
