@@ -34,7 +34,7 @@ def same_answers(command, here=None, stdin=b""):
 
 
 Path("board.txt").write_bytes(BOARD.read_bytes())
-same_answers("seed 98270 -v A,C,tripeaks+jokers=2")
+same_answers("seed 98270 -v A,C,tripeaks+jokers=2,black-hole")
 warm = run(THERE, "seed 98270")
 assert b"\x1b" not in warm.stdout
 assert b"Compiling" not in warm.stderr

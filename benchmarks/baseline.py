@@ -26,6 +26,7 @@ BATCHES: list[tuple[str, dict[str, object], int]] = [
     ("all-in-a-row", {"goal": "win"}, 40),
     ("black-hole", {"goal": "win"}, 40),
     ("tripeaks", {}, 1024),
+    ("tripeaks", {"goal": "win"}, 256),
     ("escalator", {}, 5000),
     ("thieves", {}, 256),
     ("B+must-play", {}, 200),
@@ -39,16 +40,12 @@ BATCHES: list[tuple[str, dict[str, object], int]] = [
 # It runs in each checkout, and times one batch for each line that it reads.
 TIMER = """
 import json, sys, time, golfsolve
-print(golfsolve.__version__, flush=True)
 for first, count, game, options in map(json.loads, sys.stdin):
     options = {"jobs": 1, **options}
     clock = time.process_time if options["jobs"] == 1 else time.perf_counter
     began = clock()
-    try:
-        golfsolve.solve_seeds(range(first, first + count), game, **options)
-        print(clock() - began, flush=True)
-    except golfsolve.InputError:  # this version lacks the game
-        print(0, flush=True)
+    golfsolve.solve_seeds(range(first, first + count), game, **options)
+    print(clock() - began, flush=True)
 """
 
 
@@ -58,16 +55,12 @@ class Timer:
     def __init__(self, checkout: Path) -> None:
         pipe, command = subprocess.PIPE, [sys.executable, "-c", TIMER]
         self._process = subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, cwd=checkout)
-        self.version = tuple(map(int, self._read().split(".")[:2]))
-
-    def _read(self) -> str:
-        assert self._process.stdout
-        return self._process.stdout.readline()
 
     def seconds(self, first: int, count: int, game: str, options: object) -> float:
         """Return a batch's CPU time on one thread, or its real time on several."""
         print(json.dumps([first, count, game, options]), file=self._process.stdin, flush=True)
-        return float(self._read())
+        assert self._process.stdout
+        return float(self._process.stdout.readline())
 
 
 def warm(command: tuple[object, ...], checkout: Path) -> float:
@@ -89,12 +82,12 @@ def first_prompt(checkout: Path) -> float:
         return time.perf_counter() - began
 
 
-def start_up(report: Report, earlier: Path, rounds: int, most_when_warm: float) -> None:
-    def compare(name: str, seconds: Callable[[Path], float], pairs: int, **limits: float) -> None:
+def start_up(report: Report, earlier: Path, rounds: int) -> None:
+    def compare(name: str, seconds: Callable[[Path], float], pairs: int) -> None:
         times = [(seconds(HERE), seconds(earlier)) for _ in range(pairs)]
         report.figure(name, statistics.median(ours for ours, _ in times), "s")
         share = statistics.median(ours / theirs for ours, theirs in times)
-        report.figure("  as a share of the baseline's time", share, "", **limits)
+        report.figure("  as a share of the baseline's time", share, "", most=1 + NOISE)
 
     commands: dict[str, Callable[[Path], float]] = {
         "`seed 98270 -v A`, warm": partial(warm, SEED),
@@ -104,25 +97,24 @@ def start_up(report: Report, earlier: Path, rounds: int, most_when_warm: float) 
     for name, seconds in commands.items():
         for checkout in HERE, earlier:
             seconds(checkout)  # fills its cache
-        compare(name, seconds, rounds, most=most_when_warm, aim=0.25)
-    compare("First `seed`, compiling", first_seed, (rounds + 2) // 3, most=1 + NOISE, aim=0.5)
+        compare(name, seconds, rounds)
+    compare("First `seed`, compiling", first_seed, (rounds + 2) // 3)
 
 
-def batches(report: Report, timers: list[Timer], rounds: int, least: dict[str, float]) -> None:
+def batches(report: Report, timers: list[Timer], rounds: int) -> None:
     """Give both versions the same seeds in short turns, and compare their times in all.
 
     Each batch runs twice and the faster run counts, since noise only ever adds time.
     """
     for game, options, count in BATCHES:
-        if not all(timer.seconds(0, count, game, options) for timer in timers):  # the warm-up
-            print(f"{game}: the baseline does not have it")
-            continue
+        for timer in timers:
+            timer.seconds(0, count, game, options)  # loads the kernels
         ours = theirs = 0.0
         for first in range(1000, 1000 + 2 * rounds * count, count):
             times = [timer.seconds(first, count, game, options) for timer in timers * 2]
             ours, theirs = ours + min(times[0::2]), theirs + min(times[1::2])
         name = " ".join([game, *(f"--{option} {value}" for option, value in options.items())])
-        report.figure(f"{name}, speed", theirs / ours, "times", least=least.get(game, 1 - NOISE))
+        report.figure(f"{name}, speed", theirs / ours, "times", least=1 - NOISE)
 
 
 if __name__ == "__main__":
@@ -130,9 +122,6 @@ if __name__ == "__main__":
     parser.add_argument("earlier", type=checkout_folder, help="the checkout to compare with")
     parser.add_argument("--rounds", type=int, default=5, help="more are steadier (default: 5)")
     arguments, report = parser.parse_args(), Report()
-    timers = [Timer(HERE), Timer(arguments.earlier)]
-    # Versions before 1.2 import Numba on every run, and search All in a Row from one end only.
-    is_old = timers[1].version < (1, 2)
-    start_up(report, arguments.earlier, arguments.rounds, 0.45 if is_old else 1 + NOISE)
-    batches(report, timers, arguments.rounds, {"all-in-a-row": 2} if is_old else {})
+    start_up(report, arguments.earlier, arguments.rounds)
+    batches(report, [Timer(HERE), Timer(arguments.earlier)], arguments.rounds)
     report.finish()

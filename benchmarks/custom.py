@@ -40,9 +40,10 @@ def layouts(report: Report) -> None:
         best_scores(deals, variant, lambda: None)
         return (time.process_time() - began) / len(seeds) / tableaus
 
-    for game in "B+6x6", "B+8x4", "escalator":
+    # Columns run unrolled code. Escalator follows a list, in loops whose lengths keep changing.
+    for game, most in ("B+6x6", 3), ("B+8x4", 3), ("escalator", 5):
         ratio = statistics.median(a_tableau(game) / a_tableau("B") for _ in range(ROUNDS))
-        report.figure(f"{game}, a tableau, against Golf's", ratio, "times", most=3, aim=1)
+        report.figure(f"{game}, a tableau, against Golf's", ratio, "times", most=most)
 
 
 def rules(report: Report) -> None:

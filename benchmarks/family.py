@@ -15,11 +15,13 @@ from rivals import PEER_NAME, peer_parser, require_agreement, rival_verdicts
 LEAST_DECIDED = {  # in percent
     "panther-creek": 99,
     "lincoln-greens": 99.9,
-    "double-putt": 99.9,
-    "double-golf": 99.5,
+    "double-putt": 100,
+    "double-golf": 100,
     "tripeaks": 100,
 }
 TIMES_THE_PEER = {"black-hole": 20, "all-in-a-row": 8}
+# A few hard deals take much of the time in those games, so a small sample flatters the mean.
+WITHOUT_A_STOCK = 6000
 HARD_DEAL = ("seed", "1000", "-v", "panther-creek", "--goal", "score")
 
 
@@ -34,23 +36,36 @@ def first_thousand(report: Report) -> None:
         report.figure("  a deal", cost.cpu, "ms")
 
 
-def without_a_stock(report: Report, peer: Path | None, count: int) -> None:
-    """Time the games with no stock, in turns with the peer if there is one."""
+def without_a_stock(report: Report, peer: Path | None, peers_deals: int) -> None:
+    """Time the games with no stock alone, and then in turns with the peer if there is one."""
     for name, least in TIMES_THE_PEER.items():
-        tasks, deals = [choose_measure(find_variant(name), "pysol")], np.arange(1, count + 1)
-        batch_to_csv(tasks, deals)  # loads the kernels
+        tasks = [choose_measure(find_variant(name), "pysol")]
+        batch_to_csv(tasks, np.arange(1, 200))  # loads the kernels
+        cost, _ = batch_to_csv(tasks, np.arange(1, WITHOUT_A_STOCK + 1))
+        each = 1000 * cost.cpu / WITHOUT_A_STOCK
+        report.figure(f"{name}, PySolFC 1 to {WITHOUT_A_STOCK}, a deal", each, "ms")
+        if not peer:
+            continue
         ours = theirs = 0.0
-        for seeds in np.array_split(deals, min(count, 4)):
+        for seeds in np.array_split(np.arange(1, peers_deals + 1), min(peers_deals, 20)):
             cost, statuses = batch_to_csv(tasks, seeds)
-            ours += cost.cpu
-            if peer:
-                spent, verdicts = rival_verdicts(peer, name, seeds.tolist())
-                require_agreement(name, statuses, verdicts)
-                theirs += spent
-        report.figure(f"{name}, PySolFC 1 to {count}, a deal", 1000 * ours / count, "ms")
-        if peer:
-            report.figure(f"  {PEER_NAME}, a deal", 1000 * theirs / count, "ms")
-            report.figure(f"  against {PEER_NAME}", theirs / ours, "times", least=least)
+            spent, verdicts = rival_verdicts(peer, name, seeds.tolist())
+            require_agreement(name, statuses, verdicts)
+            ours, theirs = ours + cost.cpu, theirs + spent
+        report.figure(f"  1 to {peers_deals}, a deal", 1000 * ours / peers_deals, "ms")
+        report.figure(f"  {PEER_NAME}, a deal", 1000 * theirs / peers_deals, "ms")
+        report.figure(f"  against {PEER_NAME}", theirs / ours, "times", least=least)
+
+
+def two_decks(report: Report) -> None:
+    """Time the sweep of Double Golf: in a batch, and for a deal that the search leaves open."""
+    job = "batch", "-v", "double-golf", "--goal", "score", "--count", 64, "--jobs", 1
+    cost = golfsolve(*job)
+    report.figure("double-golf, best score in a batch, a deal", cost.cpu / 64, "s")
+    report.figure("  peak memory", cost.peak, "MB", most=1000)
+    cost = golfsolve("seed", 3428, "-v", "double-golf")
+    report.figure("double-golf, seed 3428, by the search and the sweep", cost.cpu, "s")
+    report.figure("  peak memory", cost.peak, "MB", most=1000)
 
 
 def hard_deal(report: Report) -> None:
@@ -72,11 +87,12 @@ def hard_deal(report: Report) -> None:
 
 
 if __name__ == "__main__":
-    parser = peer_parser(__doc__, deals=100)
-    parser.add_argument("--hard", action="store_true", help="add a deal that takes a minute")
+    parser = peer_parser(__doc__, deals=2000)
+    parser.add_argument("--hard", action="store_true", help="add jobs that take two minutes")
     options, report = parser.parse_args(), Report()
     first_thousand(report)
     without_a_stock(report, options.peer, options.deals)
     if options.hard:
+        two_decks(report)
         hard_deal(report)
     report.finish()

@@ -51,8 +51,9 @@ def threads(report: Report) -> None:
             one, two = (batch_to_csv(tasks, np.arange(count), jobs)[0].wall for jobs in (1, 2))
             ratios.append(one / two)
         median = statistics.median(ratios)
+        # On two idle cores the median itself varies from 1.7 to 1.9, so the limit is below that.
         report.figure(
-            f"Two threads against one, --engine {engine}", median, "times", least=1.8, aim=2
+            f"Two threads against one, --engine {engine}", median, "times", least=1.6, aim=2
         )
 
 
