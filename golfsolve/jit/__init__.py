@@ -113,4 +113,5 @@ def _load(
 
 @once
 def _say_once(message: str) -> None:
+    """Log at once. `errors.notice` could hold the message back, or give it a file's name."""
     logging.getLogger("golfsolve").info(message)

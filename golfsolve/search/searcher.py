@@ -47,7 +47,7 @@ WIDEST_BEAM = 1 << 17
 # These take about as long as the largest sweep, which is then the better bet.
 NODES_BEFORE_SWEEP = 30_000_000
 _UNLIMITED = 1 << 62
-_WIDTHS_FROM_BOTH_ENDS = 32, 128
+_WIDTHS_FROM_BOTH_ENDS = 32, 128  # beams, which find most wins sooner than a depth-first search
 _FIRST_TURN = 1000  # nodes that a position with no stock, and its reverse, get in first turns
 # A smaller budget is seldom enough for a proof, so it goes to the beams, which find longer lines.
 _LEAST_BUDGET_FOR_BOTH_ENDS = 20_000

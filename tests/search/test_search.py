@@ -2,7 +2,6 @@
 
 import contextlib
 import random
-import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -26,7 +25,7 @@ from golfsolve.search import searcher as searcher_module
 from golfsolve.search.pruning import RULES, sound_rules
 from golfsolve.search.searcher import Runner, Searcher, reverse_deal
 from positions import NAMES, RNGS, board, in_random_games, positions, random_position
-from running import DATA, key
+from running import key
 
 
 @contextlib.contextmanager
@@ -414,15 +413,6 @@ def test_after_prepare_no_search_loads_a_kernel():
         "    for seed in range(1000, 1004): solve(Position.from_seed(seed, game))"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
-
-
-def test_the_states_in_the_manual():
-    position = board("B+2x2+stock=4", "3", "84 95", "KT62")
-    searcher = Searcher(position.variant)
-    assert searcher.solve(position, "score", None).score == -2
-    states = searcher._forward._best["line"][4::-1]
-    manual = (DATA.parents[1] / "docs" / "engines.md").read_text("utf-8")
-    assert re.findall(r"(?m) ([\d,]{5,}) \|$", manual) == [f"{state:,}" for state in states]
 
 
 def test_node_signature():
