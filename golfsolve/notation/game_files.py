@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 from typing import Any
 
-from golfsolve.errors import InputError, notice, printable, quoted
+from golfsolve.errors import InputError, listed, notice, printable, quoted
 from golfsolve.game.layout import Layout
 from golfsolve.game.rules import RULES, one_of
 from golfsolve.notation.text import decode
@@ -16,6 +16,7 @@ _KEYS = {
     **{"name": str, "rule": str, "layout": str, "covers": list},
     **{"decks": int, "jokers": int, "stock": int, "must_play": bool, "face_down": bool},
 }
+_EXAMPLE = {"name": "my-game", "rule": "C", "layout": "6x5"}
 _KINDS = {str: "text in quotes", list: "a list", int: "a whole number", bool: "true or false"}
 _NOTHING_COVERS = (
     "no place covers another, so every card is exposed from the start. To cover an o, draw an o "
@@ -45,9 +46,13 @@ def read_game_file(path: Path) -> tuple[str, dict[str, Any]]:
             raise InputError(f"unknown key {quoted(key)}: {advice}")
         if type(value) is not _KEYS[key]:
             raise InputError(f"{key} must be {_KINDS[_KEYS[key]]}")
-    if missing := [key for key in ("name", "rule") if key not in fields]:
-        raise InputError(f"a game file needs a {missing[0]}")
-    if ("layout" in fields) == ("covers" in fields):
+    missing = [key for key in ("name", "rule") if key not in fields]
+    missing += ["layout"] * (not fields.keys() & {"layout", "covers"})
+    if missing:
+        needed = listed(f"a {key}" for key in missing)
+        example = listed(f'{key} = "{_EXAMPLE[key]}"' for key in missing)
+        raise InputError(f"a game file needs {needed}, on lines such as {example}")
+    if "layout" in fields and "covers" in fields:
         raise InputError("a game file needs one of layout and covers, and not both")
     name = fields.pop("name")
     if not name.isascii() or not NAME.fullmatch(name.lower()):
