@@ -1,10 +1,12 @@
-"""The charts of a summary: a row of two panels for each game, or one chart that compares many."""
+"""The charts of a summary: panels for each game, and one chart that compares many."""
 
 import io
+import math
 import re
 from collections import defaultdict
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeAlias
 
 import matplotlib.style
 import numpy as np
@@ -17,18 +19,21 @@ from golfsolve.errors import counted
 from golfsolve.notation.games import base_title, differences
 from golfsolve.surveys.base import Tally
 from golfsolve.surveys.grades import GradeTally
-from golfsolve.surveys.measures import ValueTally
+from golfsolve.surveys.measures import Solved, ValueTally
 from golfsolve.surveys.scores import ScoreTally
 from golfsolve.views.summaries import (
     game_of,
     has_many_games,
     mean_score_text,
     row_names,
-    sampled,
     titles,
     way_of_playing,
     win_rate_text,
 )
+from golfsolve.views.text import percent
+
+Rated: TypeAlias = ScoreTally | ValueTally  # has a win rate, a mean score or both
+Curves: TypeAlias = dict[str, dict[int, Rated]]  # by name, and then by the number on the axis
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "0.55"
@@ -88,87 +93,85 @@ def is_our_chart(content: bytes) -> bool:
 
 
 def _figure(tallies: Sequence[Tally]) -> Figure:
-    """Return the whole figure, which has a row of panels for each game.
+    """Return the whole figure: a chart that compares games or ways of playing, and then panels.
 
-    With simulated players or many games, all the scores share one chart at the top instead.
+    A few games that are only solved need no such chart, and many games get no panels.
     """
-    scored = [each for each in tallies if isinstance(each, ScoreTally)]
-    if not has_many_games(scored) and not any(each.measure.player for each in scored):
-        scored = []
-    rest = [each for each in tallies if each not in scored]
-    setting, curves = _curves(scored)
-    heights = []
-    if scored:
-        heights.append(4 if curves else 1.3 + 0.36 * len(row_names(scored)[1]))
-    if rest:
-        heights.append(_PANEL_INCHES[1] * len(_rows(rest)))
+    compared = [each for each in tallies if isinstance(each, ScoreTally | ValueTally)]
+    is_many = has_many_games(compared)
+    if not is_many and all(isinstance(each.measure, Solved) for each in compared):
+        compared, in_panels = [], tallies
+    else:
+        in_panels = [t for t in tallies if not isinstance(t, Rated if is_many else ScoreTally)]
+    setting, curves = _curves(compared) if is_many else ("", {})
+    panels = list(_panels(in_panels))
+    heights = [4 if curves else 1.3 + 0.36 * len(row_names(compared)[1])] if compared else []
+    heights += [_PANEL_INCHES[1] * math.ceil(len(panels) / 2)] if panels else []
     figure = Figure((2 * _PANEL_INCHES[0], sum(heights)), layout="constrained")
     sections = figure.subfigures(len(heights), squeeze=False, height_ratios=heights)[:, 0]
     if curves:
-        _draw_curves(sections[0], setting, curves, row_names(scored)[0])
-    elif scored:
-        _draw_comparison(sections[0], scored)
-    if rest:
-        _draw_panels(sections[-1], rest)
+        _draw_curves(sections[0], setting, curves, row_names(compared)[0])
+    elif compared:
+        _draw_comparison(sections[0], compared)
+    grid = sections[-1].add_gridspec(math.ceil(len(panels) / 2) or 1, 2)
+    for number, draw in enumerate(panels):
+        draw(sections[-1].add_subplot(grid[number]))
     return figure
 
 
-# Many games, or several players
+# The chart that compares
 
 
-def _curves(scored: Sequence[ScoreTally]) -> tuple[str, dict[str, dict[int, ScoreTally]]]:
-    """Return the number that varies most among many games, and each curve's tallies along it.
+def _curves(tallies: Sequence[Rated]) -> tuple[str, Curves]:
+    """Return the number that varies most among the games, and each curve's tallies along it.
 
     A curve is named by all else that differs. There are no curves unless they are few and long.
     """
-    if not has_many_games(scored):
-        return "", {}
-    differing = differences([tally.measure.variant for tally in scored])
+    differing = differences([tally.measure.variant for tally in tallies])
     setting = max(_NUMBERS, key=lambda key: len(set(differing.get(key, {}).values())))
     if not (along := differing.pop(setting, None)):
         return "", {}
 
-    def facts(tally: ScoreTally) -> list[str]:
+    def facts(tally: Rated) -> list[str]:
         game, measure = tally.measure.variant, tally.measure
         others = [f"{key.replace('_', ' ')} {values[game]}" for key, values in differing.items()]
-        return [base_title(game), measure.shuffle, *others, way_of_playing(measure)]
+        return [base_title(game), measure.shuffle, *others, way_of_playing(measure).lower()]
 
-    shared = set.intersection(*(set(facts(tally)[:-1]) for tally in scored))
-    curves: defaultdict[str, dict[int, ScoreTally]] = defaultdict(dict)
-    for tally in scored:
+    shared = set.intersection(*(set(facts(tally)[:-1]) for tally in tallies))
+    curves: Curves = defaultdict(dict)
+    for tally in tallies:
         name = ", ".join(fact for fact in facts(tally) if fact not in shared)
         curves[name][along[tally.measure.variant]] = tally
     sizes = list(map(len, curves.values()))
-    is_clear = len(curves) <= len(_COLOURS) and min(sizes) > 1 and sum(sizes) == len(scored)
+    is_clear = len(curves) <= len(_COLOURS) and min(sizes) > 1 and sum(sizes) == len(tallies)
     return (setting, curves) if is_clear else ("", {})
 
 
-def _draw_curves(
-    figure: SubFigure, setting: str, curves: dict[str, dict[int, ScoreTally]], game: str
-) -> None:
+def _draw_curves(figure: SubFigure, setting: str, curves: Curves, game: str) -> None:
     """Draw each curve's win rate and mean score, with their intervals, against a number."""
-    wins, scores = figure.subplots(1, 2, width_ratios=(3, 2))
+    wins, scores = _wins_and_scores(figure, [t for own in curves.values() for t in own.values()])
     for (name, curve), colour, marker in zip(curves.items(), _COLOURS, _MARKERS, strict=False):
         for axes, marks in zip((wins, scores), _marks(sorted(curve.items())), strict=True):
             numbers, figures, lows, highs = marks
             axes.plot(numbers, figures, color=colour, marker=marker, ms=4, label=name)
             axes.fill_between(numbers, lows, highs, color=colour, alpha=0.2, lw=0)
-    whose = "Games" if game == "Game" else f"{game}: games"
-    wins.set(title=f"{whose} won, with 95% intervals", ylim=(0, None))
+    wins.set_ylim(bottom=0)
     wins.yaxis.set_major_locator(MaxNLocator(11, steps=[1, 2, 5, 10]))
     wins.yaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     for axes in wins, scores:
         axes.set_xlabel(_NUMBERS[setting])
         axes.xaxis.set_major_locator(MaxNLocator(16, integer=True, steps=[1, 2, 5, 10]))
-    _finish_comparison(figure, wins, scores)
+    _finish_comparison(figure, wins, scores, game)
 
 
-def _draw_comparison(figure: SubFigure, scored: Sequence[ScoreTally]) -> None:
+def _draw_comparison(figure: SubFigure, scored: Sequence[Rated]) -> None:
     """Draw a row for each game, with a mark for each way of playing it."""
     heading, games = row_names(scored)
     rows = {game: row for row, game in enumerate(games)}
     ways = list(dict.fromkeys(way_of_playing(tally.measure) for tally in scored))
-    wins, scores = figure.subplots(1, 2, sharey=True, width_ratios=(3, 2))
+    wins, scores = _wins_and_scores(figure, scored)
+    scores.sharey(wins)
+    scores.tick_params(labelleft=not wins.get_visible())
     for number, way in enumerate(ways):
         shift = 0.11 * (number - (len(ways) - 1) / 2)
         own = [(rows[game_of(t.measure)], t) for t in scored if way_of_playing(t.measure) == way]
@@ -177,21 +180,36 @@ def _draw_comparison(figure: SubFigure, scored: Sequence[ScoreTally]) -> None:
             errors = np.maximum([figures - lows, highs - figures], 0)
             axes.errorbar(figures, row + shift, xerr=errors, label=way, **look)
     wins.set_yticks(range(len(games)), list(games.values()))
-    whose = "Games" if heading == "Game" else f"{heading}: games"
-    wins.set(title=f"{whose} won, with 95% intervals", xlim=(-0.02, 1.02))
-    wins.set_ylim(len(games) - 0.5, -0.5)
+    wins.set(xlim=(-0.02, 1.02), ylim=(len(games) - 0.5, -0.5))
     wins.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    _finish_comparison(figure, wins, scores)
+    _finish_comparison(figure, wins, scores, heading)
 
 
-def _marks(placed: Sequence[tuple[int, ScoreTally]]) -> list[Any]:
-    """Return the win rates, and the proven mean scores, each as places, figures, lows and highs."""
-    rates = [(place, t.win_rate, *t.interval) for place, t in placed]
-    means = [(place, t.mean("score"), *t.score_interval) for place, t in placed if not t.unproven]
+def _wins_and_scores(figure: SubFigure, tallies: Sequence[Rated]) -> Any:
+    """Return the axes for win rates and for mean scores. One with nothing to show takes no room."""
+    shown = [bool(marks.size) for marks in _marks(list(enumerate(tallies)))]
+    both = figure.subplots(1, 2, width_ratios=np.where(shown, (3, 2), 0.001))
+    for axes, is_shown in zip(both, shown, strict=True):
+        axes.set_visible(is_shown)
+    return both
+
+
+def _marks(placed: Sequence[tuple[int, Rated]]) -> list[Any]:
+    """Return the win rates, and the known mean scores, each as places, figures, lows and highs."""
+    rates, means = list[Any](), list[Any]()
+    for place, tally in placed:
+        if isinstance(tally, ValueTally):
+            (rates if tally.measure.goal == "win" else means).append(
+                (place, tally.mean, *tally.interval)
+            )
+        else:
+            rates.append((place, tally.win_rate, *tally.interval))
+            means += [(place, tally.mean("score"), *tally.score_interval)] * (not tally.unproven)
     return [np.array(marks).reshape(-1, 4).T for marks in (rates, means)]
 
 
-def _finish_comparison(figure: SubFigure, wins: Axes, scores: Axes) -> None:
+def _finish_comparison(figure: SubFigure, wins: Axes, scores: Axes, game: str) -> None:
+    wins.set_title(f"{'Deals' if game == 'Game' else f'{game}: deals'} won, with 95% intervals")
     scores.set_title("Mean score, where known (lower is better)")
     for axes in wins, scores:
         axes.grid(True, axis="both")
@@ -200,49 +218,34 @@ def _finish_comparison(figure: SubFigure, wins: Axes, scores: Axes) -> None:
     figure.legend(handles, labels, loc="outside lower center", ncols=across)
 
 
-# A row of panels for each game
+# Panels, which stand two to a row
 
 
-def _rows(tallies: Sequence[Tally]) -> list[Tally]:
-    """Return the tallies that get a row of panels.
-
-    A game's solved scores get no row if it also has values with the stock face down, since their
-    mean is drawn in that row.
-    """
-    valued = {game_of(each.measure) for each in tallies if isinstance(each, ValueTally)}
-    return [
-        each
-        for each in tallies
-        if not (isinstance(each, ScoreTally) and game_of(each.measure) in valued)
-    ]
-
-
-def _draw_panels(figure: SubFigure, tallies: Sequence[Tally]) -> None:
-    names, rows = titles([each.measure for each in tallies]), _rows(tallies)
-    known = {game_of(each.measure): each for each in tallies if isinstance(each, ScoreTally)}
-    drawn = [each for each in rows if isinstance(each, ScoreTally)]
-    for row, (left, right) in zip(rows, figure.subplots(len(rows), 2, squeeze=False), strict=True):
-        if isinstance(row, ScoreTally):
-            size = row.measure.variant.tableau_size
-            alike = [each for each in drawn if each.measure.variant.tableau_size == size]
-            _draw_removed(left, row, alike, names[row.measure])
-            _draw_scores(right, row, alike)
-        elif isinstance(row, ValueTally):
-            _draw_values(left, row, names[row.measure])
-            _draw_means(right, row, known.get(game_of(row.measure)))
-        elif isinstance(row, GradeTally):
-            _draw_grades(left, right, row, names[row.measure])
+def _panels(tallies: Sequence[Tally]) -> Iterator[Callable[[Axes], None]]:
+    """Yield a function that draws each panel."""
+    names = titles([each.measure for each in tallies])
+    scored = [each for each in tallies if isinstance(each, ScoreTally)]
+    for tally in tallies:
+        name, size = names[tally.measure], tally.measure.variant.tableau_size
+        if isinstance(tally, ScoreTally):
+            alike = [each for each in scored if each.measure.variant.tableau_size == size]
+            yield partial(_draw_removed, tally, alike, name)
+            yield partial(_draw_scores, tally, alike)
+        elif isinstance(tally, ValueTally):
+            yield partial(_draw_values, tally, name)
+        elif isinstance(tally, GradeTally):
+            yield partial(_draw_grades, tally, name)
 
 
-def _draw_grades(counts: Axes, wins: Axes, tally: GradeTally, name: str) -> None:
-    counts.bar(list(tally.counts), list(tally.counts.values()), color=_WON)
-    counts.set(title=f"{name}: {counted(tally.deals, 'deal')}", ylabel="Deals")
-    wins.bar(list(tally.win_shares), list(tally.win_shares.values()), color=_HIDDEN)
-    wins.set(title="Games won by a simulated ordinary player", ylim=(0, 1))
-    wins.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+def _draw_grades(tally: GradeTally, name: str, axes: Axes) -> None:
+    shares = tally.win_shares
+    labels = [f"{grade}\n{percent(share, 0)}" for grade, share in shares.items()]
+    axes.bar(labels, [tally.counts[grade] for grade in shares], color=_WON)
+    axes.set(title=f"{name}: {counted(tally.deals, 'deal')}", ylabel="Deals")
+    axes.set_xlabel("Grade, and how often a simulated ordinary player wins")
 
 
-def _draw_removed(axes: Axes, tally: ScoreTally, alike: Sequence[ScoreTally], name: str) -> None:
+def _draw_removed(tally: ScoreTally, alike: Sequence[ScoreTally], name: str, axes: Axes) -> None:
     size = tally.measure.variant.tableau_size
     found = " (best line found)" if tally.unproven_removed else " with best play, knowing the stock"
     _draw_shares(axes, tally, alike, "removed", f"Cards removed{found}", range(size, size + 1))
@@ -250,7 +253,7 @@ def _draw_removed(axes: Axes, tally: ScoreTally, alike: Sequence[ScoreTally], na
     axes.legend(loc="upper left")
 
 
-def _draw_scores(axes: Axes, tally: ScoreTally, alike: Sequence[ScoreTally]) -> None:
+def _draw_scores(tally: ScoreTally, alike: Sequence[ScoreTally], axes: Axes) -> None:
     label = "Best score" + (" found (an upper bound)" if tally.unproven else " (lower is better)")
     _draw_shares(axes, tally, alike, "score", label, range(-tally.measure.variant.stock_size, 1))
     axes.set_title(f"Mean score {mean_score_text(tally)}".replace("-", _MINUS))
@@ -279,7 +282,7 @@ def _draw_shares(
     axes.set(xlabel=label, ylabel="Share of deals")
 
 
-def _draw_values(axes: Axes, tally: ValueTally, name: str) -> None:
+def _draw_values(tally: ValueTally, name: str, axes: Axes) -> None:
     """Draw the histogram of the deals' values with the stock face down."""
     edges = tally.bin_edges
     widths = np.diff(edges)
@@ -289,26 +292,4 @@ def _draw_values(axes: Axes, tally: ValueTally, name: str) -> None:
     axes.set(xlabel="Expected score of the deal", ylabel="Deals")
     if tally.measure.goal == "win":
         axes.set(xlabel="Chance to win the deal", xlim=(0, 1))
-        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-
-
-def _draw_means(axes: Axes, hidden: ValueTally, known: ScoreTally | None) -> None:
-    """Draw the mean with the stock face down, and the mean with it known if there is one."""
-    is_win = hidden.measure.goal == "win"
-    bars = [("Stock face down", hidden.deals, hidden.mean, hidden.interval, _HIDDEN)]
-    if known:
-        mean = known.win_rate if is_win else known.mean("score")
-        interval = known.interval if is_win else known.score_interval
-        bars.append(("Stock known", known.deals, mean, interval, _WON))
-    for label, deals, mean, (low, high), colour in bars:
-        error = [[max(mean - low, 0)], [max(high - mean, 0)]]
-        figure = sampled(mean, 1) if is_win else f"{mean:.2f}"
-        name = f"{label}\n{counted(deals, 'deal')}: {figure}"
-        axes.barh(name, mean, 0.55, xerr=error, color=colour, capsize=4)
-    axes.set_ylim(len(bars) - 0.4, -0.6)
-    axes.grid(True, axis="x")
-    axes.grid(False, axis="y")
-    axes.set(title="Mean under best play, with its 95% interval", xlabel="Score")
-    if is_win:
-        axes.set(xlabel="Games won", xlim=(0, 1))
         axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

@@ -17,9 +17,9 @@ from golfsolve.game.variants import Variant
 from golfsolve.notation.games import base_title, changes_between, short_names
 from golfsolve.surveys import wolter
 from golfsolve.surveys.base import Measure, Tally
-from golfsolve.surveys.grades import WINNABLE_GRADES, GradeTally
-from golfsolve.surveys.measures import ValueTally
-from golfsolve.surveys.scores import Scored, ScoreTally, Versus
+from golfsolve.surveys.grades import WINNABLE_GRADES, Graded, GradeTally
+from golfsolve.surveys.measures import Hidden, Solved, ValueTally
+from golfsolve.surveys.scores import ScoreTally, Versus
 from golfsolve.surveys.stats import Interval, wilson_interval
 from golfsolve.views import text
 
@@ -29,12 +29,11 @@ Columns: TypeAlias = Sequence[ScoreTally]  # the tallies that stand side by side
 Game: TypeAlias = tuple[Variant, str]  # with its shuffle
 
 MOST_COLUMNS = 4  # games; with more, each has a row instead
-_SIDE_BY_SIDE = 3  # columns that fit a screen
+_LABEL_WIDTH, _NARROWEST_COLUMN = 18, 20  # characters, in the main table
 _MOST_DECIMALS = 3
 # The fewest decimals of a mean. With none, 34.8 cards removed would read as 35: a win every time.
 _MEAN_DECIMALS = 1
 _FEW_REPEATS = 0.02  # a smaller share of the deals is not worth a mention
-_KINDS: dict[type[Tally], str] = {ValueTally: " with the stock face down", GradeTally: " graded"}
 
 
 def summary_lines(
@@ -47,9 +46,9 @@ def summary_lines(
     names = titles([tally.measure for tally in tallies])
     scored = [tally for tally in tallies if isinstance(tally, ScoreTally)]
     in_rows = has_many_games(scored)
-    tables = [] if in_rows else list(_in_tables(scored))
+    tables = [] if in_rows else list(_in_tables(scored, names))
     paragraphs = [
-        list(_which_deals(tallies, names, deals_file, csv_file)),
+        list(_which_deals(tallies, deals_file, csv_file)),
         _row_for_each_game(scored) if in_rows else [],
         *(_win_rates(columns, names) for columns in tables),
         list(_notes_on_win_rates(scored)),
@@ -114,8 +113,9 @@ def titles(measures: Sequence[Measure]) -> Names:
     return {each: f"{games[game_of(each)]} {each.played_by}".rstrip() for each in measures}
 
 
-def way_of_playing(measure: Scored) -> str:
-    return measure.played_by.capitalize() or "Every card known"
+def way_of_playing(measure: Measure) -> str:
+    ways = {Solved: "Every card known", Hidden: "Stock face down", Graded: "Graded"}
+    return ways.get(type(measure), measure.played_by.capitalize())
 
 
 def row_names(tallies: Sequence[Tally]) -> tuple[str, dict[Game, str]]:
@@ -170,7 +170,7 @@ def _percent_span(interval: Interval, deals: int) -> str:
     return f"{_span((low, high))}%"
 
 
-def sampled(share: float, decimals: int) -> str:
+def _sampled(share: float, decimals: int) -> str:
     """Write a sampled chance as a percentage, but never 0% or 100%, which no sample can prove."""
     return text.percent(min(max(share, 1e-12), 1 - 1e-12), decimals)
 
@@ -212,7 +212,7 @@ def _round_chance(tally: ScoreTally, which: int) -> str:
     chance, rounds = tally.round_chances()[which], tally.deals / HOLES
     interval = _percentages(wilson_interval(chance * rounds, rounds))
     if (decimals := _decimals(interval, fewest=-1)) >= 0:
-        return sampled(chance, decimals)
+        return _sampled(chance, decimals)
     tens = 10 * round(10 * chance)
     return {0: "<10%", 100: ">90%"}.get(tens, f"about {tens}%")
 
@@ -227,15 +227,15 @@ def _win_rate_gap(versus: Versus) -> tuple[str, str]:
 
 
 def _which_deals(
-    tallies: Sequence[Tally], names: Names, deals_file: str | None, csv_file: str | None
+    tallies: Sequence[Tally], deals_file: str | None, csv_file: str | None
 ) -> Iterator[str]:
     """Yield a heading for each distinct set of deals, and then the remarks on them."""
     alike: defaultdict[tuple[str, int], list[Tally]] = defaultdict(list)
     for tally in tallies:
         alike[_describe_deals(tally, deals_file), tally.seeds_checksum].append(tally)
     for (description, _), own in alike.items():
-        whose = listed(names[tally.measure] + _KINDS.get(type(tally), "") for tally in own)
-        yield text.heading(description if len(alike) == 1 else f"{description}: {whose}")
+        whose = f": {_tell_apart(own, tallies)}" if len(alike) > 1 else ""
+        yield from map(text.heading, text.wrapped(description + whose))
     if len(alike) > 1:
         yield "These are different deals, so luck explains some of the gaps between the figures."
     most = max(tallies, key=lambda tally: (tally.repeats or 0) / tally.deals)
@@ -245,6 +245,17 @@ def _which_deals(
         yield f"{many} of them repeat{'s' * (most.repeats == 1)} an earlier deal{why}."
     if csv_file:
         yield f"The rows are in {printable(csv_file)}."
+
+
+def _tell_apart(some: Sequence[Tally], tallies: Sequence[Tally]) -> str:
+    """Name some of the tallies by their games, or by how they are played, or if need be by both."""
+    games = game_titles([game_of(tally.measure) for tally in tallies])
+    facts = {t: (games[game_of(t.measure)], way_of_playing(t.measure).lower()) for t in tallies}
+    for which in 0, 1:
+        own = dict.fromkeys(facts[tally][which] for tally in some)
+        if sum(each[which] in own for each in facts.values()) == len(some):
+            return listed(own)
+    return listed("{} ({})".format(*facts[tally]) for tally in some)
 
 
 def _describe_deals(tally: Tally, deals_file: str | None) -> str:
@@ -258,7 +269,7 @@ def _describe_deals(tally: Tally, deals_file: str | None) -> str:
 
 
 def _row_for_each_game(tallies: Sequence[ScoreTally]) -> list[str]:
-    """Return a table for many games. The more ways they are played, the less it shows of each."""
+    """Return a table for many games. If they are played in several ways, each has one column."""
     heading, games = row_names(tallies)
     ways: defaultdict[str, dict[Game, ScoreTally]] = defaultdict(dict)
     for tally in tallies:
@@ -270,30 +281,41 @@ def _row_for_each_game(tallies: Sequence[ScoreTally]) -> list[str]:
         is_paired = versus and versus.deals and game_of(versus.other) == above.get(game)
         return "{} ({})".format(*_win_rate_gap(versus)) if versus and is_paired else ""
 
-    figures: list[tuple[str, Callable[[ScoreTally], str]]] = [
-        ("Win rate", win_rate_text),
-        ("95% interval", _win_interval),
-        ("Mean score", mean_score_text),
-        ("Points over the row above", gap),
-    ]
-    columns = [["", text.dim(heading), *games.values()]]
-    for way, own in ways.items():
-        for number, (label, cell) in enumerate(figures[: {1: 4, 2: 2, 3: 2}.get(len(ways), 1)]):
-            if any(cells := [cell(own[game]) if game in own else "" for game in games]):
-                columns.append(["" if number else text.heading(way), text.dim(label), *cells])
-    lines = text.table((), list(zip(*columns, strict=True)), right=range(1, len(columns)))
-    return lines if any(tally.measure.player for tally in tallies) else lines[1:]
+    def rate(tally: ScoreTally) -> str:
+        return f"{win_rate_text(tally)} ({_win_interval(tally).removesuffix('%')})"
+
+    columns = [(way, own, rate) for way, own in ways.items()]
+    title = "Win rates, with 95% intervals"
+    if len(ways) == 1:
+        [(way, own)] = ways.items()
+        figures = {
+            "Win rate": rate,
+            "Points over the row above": gap,
+            "Mean score": mean_score_text,
+        }
+        columns, title = (
+            [(label, own, cell) for label, cell in figures.items()],
+            f"{title}: {way.lower()}",
+        )
+    table = [[heading, *games.values()]]
+    for label, own, cell in columns:
+        if any(cells := [cell(own[game]) if game in own else "" for game in games]):
+            table.append([label, *cells])
+    headings, *rows = zip(*table, strict=True)
+    return [text.heading(title), *text.table(headings, rows, right=range(1, len(headings)))]
 
 
-def _in_tables(tallies: Sequence[ScoreTally]) -> Iterator[Columns]:
+def _in_tables(tallies: Sequence[ScoreTally], names: Names) -> Iterator[Columns]:
     """Group the tallies by their tableau's size, or by game if there are players to compare."""
     several_players = len({tally.measure.player for tally in tallies}) > 1
 
     def table_of(tally: ScoreTally) -> object:
         return tally.measure.variant if several_players else tally.measure.variant.tableau_size
 
-    for _, alike in groupby(tallies, table_of):
-        yield from _divided(own := list(alike), math.ceil(len(own) / _SIDE_BY_SIDE))
+    for own in (list(alike) for _, alike in groupby(tallies, table_of)):
+        width = max(_NARROWEST_COLUMN, *(len(names[tally.measure]) + 2 for tally in own))
+        side_by_side = max((text.SCREEN_WIDTH - _LABEL_WIDTH) // width, 1)
+        yield from _divided(own, math.ceil(len(own) / side_by_side))
 
 
 def _win_rates(columns: Columns, names: Names) -> list[str]:
@@ -324,7 +346,7 @@ def _win_rates(columns: Columns, names: Names) -> list[str]:
 def _notes_on_win_rates(tallies: Sequence[ScoreTally]) -> Iterator[str]:
     players = {tally.measure.player for tally in tallies}
     if None in players:
-        which = "This is" if len(players) == 1 else "A column with no player is"
+        which = "This is" if len(players) == 1 else "With no player, it is"
         yield f"{which} best play knowing every card, even the order of the stock."
     if players - {None}:
         yield "A player sees only the cards that are face up."
@@ -352,7 +374,7 @@ def _grades(tally: GradeTally, names: Names) -> Iterator[str]:
     yield text.heading(f"{names[tally.measure]}: {tally.deals:,} graded, by simulated play")
     rows = []
     for grade, wins in tally.win_shares.items():
-        count, won = tally.counts[grade], "never" if grade == "lost" else sampled(wins, 1)
+        count, won = tally.counts[grade], "never" if grade == "lost" else _sampled(wins, 1)
         rows.append([grade, f"{count:,}", text.percent(count / tally.deals, 0), won])
     yield from text.table(["Grade", "Deals", "Share", "An ordinary player wins"], rows, (1, 2, 3))
 
@@ -377,7 +399,7 @@ def _each_grade(tally: GradeTally) -> Iterator[str]:
     rows = []
     for seed, status, _, share, difficulty, grade in (row.item() for row in tally.rows):
         figures = [f"{share:.1%}", f"{difficulty:.1f}"] if status == "won" else ["", ""]
-        rows.append([str(seed), grade, *figures, printable(tally.name_of(seed) or "")])
+        rows.append([str(seed), str(grade), *figures, printable(tally.name_of(seed) or "")])
     if rows:
         deal = "Seed" if tally.measure.shuffle in SHUFFLES else "Deal"
         headings = [deal, "Grade", "Win share", "Difficulty"] + ["Name"] * any(r[-1] for r in rows)
@@ -401,7 +423,8 @@ def _comparisons(tallies: Sequence[ScoreTally], names: Names) -> Iterator[str]:
 def _comparison(versus: Versus, names: Names) -> Iterator[str]:
     other = names[versus.other]
     wins, loses = (f"{n:,}" if n else "none" for n in (versus.only_this, versus.only_other))
-    yield f"{names[versus.this]} against {other}, on the same {counted(versus.deals, 'deal')}:"
+    deals = counted(versus.deals, "deal")
+    yield from text.wrapped(f"{names[versus.this]} against {other}, on the same {deals}:")
     yield f"  It wins {wins} that the other loses, and loses {loses} that the other wins."
     yield "  Win rate: {} percentage points (95% interval {}).".format(*_win_rate_gap(versus))
     if versus.scores_are_proven:

@@ -202,10 +202,11 @@ def test_a_range_gives_a_row_for_each_game_and_report_gives_the_same(tmp_path):
     job = ("batch", "--start", 1000, "--count", 40, "--player", "random,ordinary")
     text = golfsolve(*job, "-v", "tripeaks+stock=8..23", "-o", path, "--plot", chart).stdout
     assert re.findall(r"(?m)^stock=(\d+) ", text) == [str(n) for n in range(8, 24)]
+    assert max(map(len, text.splitlines()[2:])) <= 80
     assert golfsolve("report", path).stdout == text.replace(f"The rows are in {path}.\n", "")
     assert all(word in chart.read_text() for word in ("Cards in the stock", "Ordinary"))
     [alone] = answers(*job[:-1], "ordinary", "-v", "tripeaks+stock=20")
-    assert re.search(r"stock=20 .* (\d+)% +\d+ to \d+%\n", text)[1] == f"{alone['won'] * 2.5:.0f}"
+    assert re.search(r"stock=20 .* (\d+)% \(\d+ to \d+\)\n", text)[1] == f"{alone['won'] * 2.5:.0f}"
 
     names = [row.split(",")[0] for row in path.read_text().splitlines()[1:33:2]]
     assert names == sorted(names)  # rows keep their order, so the file resumes in any order typed
