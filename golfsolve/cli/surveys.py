@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
+from golfsolve.analysis.solve import ENGINES
 from golfsolve.cli import options
 from golfsolve.cli.files import display_name, open_input
 from golfsolve.dealing.shuffles import find_shuffle
@@ -29,7 +30,6 @@ from golfsolve.notation.deal_files import DealFile
 from golfsolve.notation.decks import arrangement
 from golfsolve.notation.games import find_variants
 from golfsolve.notation.seeds import settle_seed
-from golfsolve.sweep.choice import ENGINES
 from golfsolve.views.terminal import progress, show, with_spinner, write_json
 
 if TYPE_CHECKING:

@@ -22,7 +22,6 @@ from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Lot, Seeds, StoredDecks, deal_hashes, position_of
 from golfsolve.errors import InputError, counted, listed, option, whole_number
 from golfsolve.game.ranks import deals_of
-from golfsolve.game.solution import NO_LOWER_BOUND
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Integers
 from golfsolve.notation.writing import board_json, move_json
@@ -308,9 +307,11 @@ class Grading(Survey):
             fields = dict(zip(measure.ROW.names or (), row.item(), strict=True))
             position, score, moves = position_of(deck, variant), fields["score"], None
             if score <= 0:
-                # A small game's score is proven best, so the search may stop on reaching it.
-                lower_bound = score if variant.is_small else NO_LOWER_BOUND
-                line = searcher.solve(position, solver.goal, solver.budget, lower_bound)
+                if solver.goal == "score" or solver.engine == "sweep":
+                    # The score is proven best, so the search may stop on reaching it.
+                    line = searcher.solve(position, "score", None, score)
+                else:
+                    line = searcher.solve(position, solver.goal, solver.budget)
                 assert line.score == score
                 moves = list(map(move_json, line.moves))
             else:

@@ -8,7 +8,7 @@ import numpy as np
 
 from golfsolve.analysis.odds import exact_odds
 from golfsolve.analysis.simulate import play_game
-from golfsolve.analysis.solve import settle_limits
+from golfsolve.analysis.solve import Engine, batch_engine, settle_limits, solve_many
 from golfsolve.dealing.sources import Lot, StoredDecks, position_of
 from golfsolve.errors import InputError, RunError, option, quoted
 from golfsolve.game.ranks import Deals, deals_of
@@ -35,7 +35,6 @@ from golfsolve.surveys.base import (
 )
 from golfsolve.surveys.scores import Scored
 from golfsolve.surveys.stats import Interval, Mean, rounded
-from golfsolve.sweep.choice import Engine, batch_engine
 
 _ANY_NUMBER = re.compile(r"([0-9][0-9.,' _]*(e\+?[0-9]+)?)?")  # or an empty cell
 
@@ -77,7 +76,8 @@ class Solved(Scored):
     @property
     def largest_chunk(self) -> int:
         if self.engine == "sweep":
-            return 2048 if self.variant.layout.numbering < 10**6 else 256
+            numbering = self.variant.layout.numbering  # which the time for a deal goes with
+            return 2048 if numbering < 10**6 else 256 if numbering <= 1 << 24 else VECTOR_BYTES
         return 1 if self.goal == "score" and not self.variant.is_small else 64
 
     def compute(self, lot: Lot, heartbeat: Heartbeat) -> Rows:
@@ -86,17 +86,7 @@ class Solved(Scored):
 
     def solve(self, deals: Deals, heartbeat: Heartbeat) -> tuple[Integers, Integers]:
         """Return each deal's best score found, and a lower bound that no line beats."""
-        if self.engine == "sweep":
-            from golfsolve.sweep.runner import best_scores
-
-            scores = best_scores(deals, self.variant, heartbeat)
-            return scores, scores
-        from golfsolve.search.searcher import Searcher
-
-        searcher = Searcher(self.variant, heartbeat)
-        found = [searcher.search(deals[n], self.goal, self.budget) for n in range(len(deals))]
-        scores, bounds = np.array(found, np.int64).T
-        return scores, bounds
+        return solve_many(deals, self.variant, self.goal, self.budget, self.engine, heartbeat)
 
     def rows_from(self, seeds: Integers, scores: Integers, bounds: Integers) -> Rows:
         """Return the rows for what `solve` found."""
