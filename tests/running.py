@@ -91,13 +91,3 @@ def has_rows(path, count):
 def key(name):
     with (DATA / name).open(newline="") as file:
         return list(csv.DictReader(file))
-
-
-def as_released(now, then):
-    """An answer without the fields that it has gained since, and without its English."""
-    if isinstance(then, dict):
-        fields = {field: as_released(now[field], value) for field, value in then.items()}
-        return fields | {"error": then["error"]} if now.get("error") and then["error"] else fields
-    if isinstance(then, list):
-        return [as_released(*pair) for pair in zip(now, then, strict=True)]
-    return pytest.approx(now, abs=1e-6) if isinstance(then, float) else now

@@ -196,13 +196,14 @@ class DealFile:
             if (is_a_heading or may_be_a_name) and _is_a_caption(line, variant):
                 headings, above = headings + 1, _Entry(number, None, line, given)
                 continue
-            name, deck = (None, line) if line.startswith("{") else self._split_name(line)
+            is_json = line.startswith("{")
+            name, deck = (None, line) if is_json else self._split_name(line)
             if above and not _is_long(deck, variant) and not is_a_heading:
                 yield above
             elif above and not name and re.fullmatch(r"[^,;|\t]+[,;\t]*", str(above.text)):
                 name = str(above.text).strip(_PUNCTUATION)
             self._has_numbers, above = bool(self._has_numbers), None
-            yield _Entry(number, name, deck, given)
+            yield _Entry(number, name, deck, self._given if is_json else given)
         if above:
             yield above
 
@@ -257,9 +258,12 @@ class DealFile:
                 self._has_numbers = is_extra
             if (self._has_numbers and run[0] is found[0]) or (is_extra and run[0] is not found[0]):
                 run = run[1:]
-        outside = [cards for item in found if item not in run for cards in item[1]]
-        if not run or any(map(has_suit, outside)) or len(outside) > len(run) + 8:
-            return None, line  # the line is faulty, and the board's reader will say how
+        outside = [card for item in found if item not in run for card in item[1]]
+        if sum(len(cards) for _, cards in run) not in sizes or any(map(has_suit, outside)):
+            # The deck is faulty. Cut off an obvious name, so that the error is about the cards.
+            named = re.match(rf"({_PLAIN_NAME.pattern})[\s,;|]", line)
+            is_a_rank = named and named[1].isdigit() and not (has_suits or self._has_numbers)
+            return (named[1], line[named.end() :]) if named and not is_a_rank else (None, line)
         if run[0] is not found[0] and found[0][0][0].isdigit() and self._has_numbers is None:
             self._has_numbers = True
         before, after = line[: run[0][0].start()], line[run[-1][0].end() :]

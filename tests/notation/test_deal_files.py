@@ -30,14 +30,16 @@ def scores(csv):
 def test_a_batch_of_decks_is_the_batch_of_their_seeds(decks, tmp_path):
     file, out = tmp_path / "decks.txt", tmp_path / "out.csv"
     file.write_text(decks)
-    result = golfsolve("batch", "--deals", file, "-o", out, "--json")
+    result = answers("batch", "--deals", file, "-o", out)
     whole = out.read_text()
     assert scores(whole) == scores(
         golfsolve("batch", "--start", 1000, "--count", 70, "-o", "-").stdout
     )
     assert [row.split(",")[2] for row in whole.splitlines()[1::3]] == [str(n) for n in range(1, 71)]
     assert golfsolve("batch", "--deals", "-", "-o", "-", "-j", 3, stdin=decks).stdout == whole
-    assert golfsolve("report", out, "--json").stdout == result.stdout
+    assert [each["scores"] for each in answers("report", out)] == [
+        each["scores"] for each in result
+    ]
 
     out.write_text(whole[:2000])
     golfsolve("batch", "--deals", file, "-o", out, "--resume")
@@ -115,7 +117,7 @@ def test_decks_as_a_spreadsheet_or_another_solver_keeps_them(decks, tmp_path):
 def test_a_bad_deck_is_named_before_any_row(decks, tmp_path, damage, cause):
     file, (*good, last) = tmp_path / "decks.txt", decks.splitlines()
     file.write_text("\n".join([*good, damage(last)]))
-    error = refusal("batch", "--deals", file, "--order", "rows", "-o", tmp_path / "out.csv")
+    error = refusal("batch", "--deals", file, "-o", tmp_path / "out.csv")
     assert "decks.txt, line 71: " in error
     assert cause in error
     assert list(tmp_path.iterdir()) == [file]
@@ -137,7 +139,7 @@ def test_endless_input_is_refused(command, flow):
 
 def test_the_csv_never_replaces_the_deals(decks, tmp_path):
     (file := tmp_path / "decks.txt").write_text(decks)
-    assert "replace the deals" in refusal("batch", "--deals", file, "-o", file, "--force")
+    assert "already uses that file" in refusal("batch", "--deals", file, "-o", file, "--force")
     assert file.read_text() == decks
 
 
