@@ -98,7 +98,7 @@ def mean(rows: list[Row], field: str) -> float:
 
 def _times(report: Report, rule: str, rows: list[Row]) -> None:
     share = mean(rows, "seconds") / mean(rows, "exact_seconds")
-    # Under A the planner alone takes a twentieth of the exact time, so that rule has no target.
+    # Rule A has no limit: many of its deals are nearly lost, which makes their exact value cheap.
     report.figure("  time, as a share of the exact", share, "", most=0.25 * (rule != "A"), aim=0.1)
     for name, field in ("focused", "seconds"), ("exact", "exact_seconds"):
         report.figure(f"  {name}: mean time", mean(rows, field), "s")
