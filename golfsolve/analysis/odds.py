@@ -74,8 +74,10 @@ def odds_along(
     except RunError as error:
         way_out = f"{option('estimate', True)} gives a quick answer in little memory"
         raise RunError(f"{error}: {way_out}") from None
+    # A review has no use for the order of moves that all lose, which takes a lattice to find.
     return [
-        adviser.with_ties_broken(view, goal, own) for view, own in zip(views, found, strict=True)
+        adviser.with_ties_broken(view, goal, own) if own.value or len(views) == 1 else own
+        for view, own in zip(views, found, strict=True)
     ]
 
 
@@ -95,7 +97,7 @@ def exact_odds(views: Sequence[Position], goal: Goal, progress: Progress) -> lis
 
 
 class Adviser:
-    """Gives the expert's odds. One adviser for a whole game is quicker than one for each view."""
+    """Gives the expert's odds, to one thread at a time. It keeps some work for later views."""
 
     def __init__(self, heartbeat: Heartbeat = no_progress) -> None:
         self._heartbeat = heartbeat

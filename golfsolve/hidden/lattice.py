@@ -37,7 +37,6 @@ from golfsolve.hidden.lattice_passes import (
 from golfsolve.hidden.odometer import IMPOSSIBLE, Odometer, strides_of
 from golfsolve.jit import Integers, Record
 from golfsolve.jit.vectors import VECTOR_BYTES
-from golfsolve.memory import reserved
 from golfsolve.progress import Progress
 
 _MOST_DRAWS = 30  # more have too many permutations for single precision
@@ -192,9 +191,11 @@ class Lattice:
 
     def _run(self, views: Sequence[Position], spare_bytes: int) -> None:
         """Reserve memory for each stage in turn, and run it."""
+        from golfsolve.memory import reserved  # slow to import, and most games need no lattice
+
         work, padded_rows = self._work, self._stocks.padded_rows
         all_rows = len(self._numbers) * padded_rows
-        fixed_bytes = _SMALL_BYTES + all_rows // 8
+        fixed_bytes = _SMALL_BYTES + all_rows // 8 + 2 * self._down.ends.nbytes
 
         # One array holds the working sets and then each chain's ring. A word is two bytes.
         ring_edges = _WORKING_SETS + np.cumsum([0, *work["ring_sizes"][: work["chains"]]])
