@@ -4,8 +4,6 @@ import io
 import os
 import re
 import sys
-from collections.abc import Sequence
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +11,11 @@ import click
 
 from golfsolve.cli import options
 from golfsolve.cli.options import needs_a_variant
-from golfsolve.errors import InputError, RunError, in_file, located, printable
+from golfsolve.errors import InputError, RunError, in_file, printable
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.text import LARGEST_TEXT
-
-CHART_FORMATS = (".png", ".svg", ".pdf")
 
 
 def display_name(file: str) -> str:
@@ -112,31 +108,3 @@ def replace_file(path: Path, content: bytes) -> None:
             unfinished.unlink(missing_ok=True)
     except OSError as error:
         raise RunError(f"cannot write {printable(path)}: {error.strerror}") from None
-
-
-def check_chart_path(file: str | None, may_replace: bool, others: Sequence[str] = ()) -> None:
-    """Refuse a chart that could not be written, before any work is done.
-
-    `others` are the CSV files of the same command, which the chart must not replace.
-    """
-    if file is None:
-        return
-    path = Path(os.path.realpath(file))
-    if Path(file).suffix.lower() not in CHART_FORMATS:
-        raise located("a chart's name must end in .png, .svg or .pdf", file)
-    if not find_spec("matplotlib"):
-        raise InputError(
-            '--plot needs matplotlib: install the extra "plot", or pip install matplotlib'
-        )
-    try:
-        if any(path == Path(os.path.realpath(other)) for other in others):
-            raise located("the chart would replace the CSV: give it another name", file)
-        if path.is_dir() or not path.parent.is_dir():
-            cause = "it is a folder" if path.is_dir() else "its folder does not exist"
-            raise located(f"cannot write it: {cause}", file)
-        if path.exists() and not may_replace:
-            raise located("it exists: --force replaces it", file)
-    except OSError as error:
-        raise located(f"cannot write it: {error.strerror}", file) from None
-    if not os.access(path.parent, os.W_OK):
-        raise located("cannot write it: its folder is read-only", file)

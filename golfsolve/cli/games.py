@@ -1,12 +1,18 @@
-"""The `games` command, which lists the named games or describes any one."""
+"""`games` and `deal`: the commands that print games and their deals, and solve nothing."""
 
 import click
 
 from golfsolve.cli import options
-from golfsolve.game.variants import VARIANTS
+from golfsolve.dealing.shuffles import deal as deal_one
+from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.notation.decks import DEFAULT_ORDER, deck_line, order_line, read_order, written_order
 from golfsolve.notation.games import find_variants
+from golfsolve.notation.seeds import settle_seed
+from golfsolve.notation.writing import board_json
 from golfsolve.views.games import game_json, show_games
-from golfsolve.views.terminal import write_json
+from golfsolve.views.terminal import write, write_json
+
+_WORTH_COMPILING = 2000  # from this many deals on, the compiled shuffle repays its loading
 
 
 @click.command()
@@ -38,3 +44,57 @@ def games(names: tuple[str, ...], more: tuple[str, ...], as_json: bool) -> None:
             write_json(game_json(game))
     else:
         show_games(chosen)
+
+
+@click.command()
+@click.argument("number", metavar="SEED", type=options.Seed())
+@options.one_variant("A")
+@options.shuffle
+@click.option("--count", type=options.Number(1), help="Print this many decks, from SEED on.")
+@options.order
+@options.as_json
+def deal(
+    number: int | str,
+    variant: Variant,
+    shuffle: str | None,
+    count: int | None,
+    order: str | None,
+    as_json: bool,
+) -> None:
+    """Print a numbered deal as a board, or many as one deck a line.
+
+    `solve` reads either form back, and so does `batch --deals`.
+
+    \b
+    golfsolve deal 7 -v tripeaks
+    golfsolve deal 1000 --count 20 > decks.txt
+    """
+    if as_json:
+        options.refuse("--order", because="is for decks as text: JSON labels each part of a deal")
+    first, numbering = settle_seed(number, shuffle)
+    numbering.check_variant(variant)
+    seeds = numbering.batch_seeds(first, count) if count else range(first, first + 1)
+    parts = DEFAULT_ORDER if order is None else read_order(order)
+    indexes = written_order(variant, parts)
+    if (count or order) and not as_json:
+        write(order_line(parts) + "\n")
+    if count and count >= _WORTH_COMPILING and not as_json:
+        import numpy as np
+
+        from golfsolve.dealing.sources import Seeds
+        from golfsolve.game.cards import ALL_CARDS
+
+        for start in range(0, count, _WORTH_COMPILING):
+            decks = Seeds(numbering).lot(np.array(seeds[start:][:_WORTH_COMPILING])).decks(variant)
+            names = np.array(ALL_CARDS, object)[decks[:, indexes]].tolist()
+            write("".join(" ".join(cards) + "\n" for cards in names))
+        return
+    for seed in seeds:
+        position = deal_one(seed, variant, numbering)
+        if as_json:
+            origin = {"variant": variant.name, "shuffle": numbering.name, "seed": seed}
+            write_json({**origin, "position": board_json(position)})
+        elif count or order:
+            write(deck_line(position, parts) + "\n")
+        else:
+            write(position.text())

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from importlib import import_module
-from importlib.util import find_spec
 from typing import Any, cast
 
 import click
@@ -38,24 +37,28 @@ COMMANDS = {
         "grade": "Grade deals as easy, medium or hard.",
     },
 }
-_MODULES = {"course": "play", **dict.fromkeys(["batch", "grade", "report", "reproduce"], "surveys")}
+# The module of `cli` that defines each command
+_MODULES = {
+    **dict.fromkeys(["seed", "solve", "odds"], "solve"),
+    **dict.fromkeys(["play", "course"], "play"),
+    "check": "check",
+    **dict.fromkeys(["batch", "grade", "report", "reproduce"], "surveys"),
+    **dict.fromkeys(["games", "deal"], "games"),
+}
 
 
 class _LoadedOnUse(Mapping[str, click.Command]):
     """The commands by name. A command's module is imported only when the command is asked for."""
 
     def __getitem__(self, name: str) -> click.Command:
-        if name not in list(self):
-            raise KeyError(name)
-        is_apart = find_spec(f"golfsolve.cli.{name}")
-        module = import_module(f"golfsolve.cli.{name if is_apart else _MODULES[name]}")
+        module = import_module(f"golfsolve.cli.{_MODULES[name]}")
         return cast(click.Command, getattr(module, name))
 
     def __iter__(self) -> Iterator[str]:
-        return (name for commands in COMMANDS.values() for name in commands)
+        return iter(_MODULES)
 
     def __len__(self) -> int:
-        return sum(map(len, COMMANDS.values()))
+        return len(_MODULES)
 
 
 @contextmanager

@@ -12,7 +12,7 @@ from click.shell_completion import CompletionItem
 
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import InputError, quoted
-from golfsolve.game.rules import GOALS, PLAYERS, SCORINGS, one_of
+from golfsolve.game.rules import GOALS, PLAYERS, SCORINGS
 from golfsolve.game.variants import VARIANTS, Variant
 from golfsolve.notation import decks
 from golfsolve.notation.games import find_variants
@@ -163,19 +163,11 @@ def variant_as_typed(variant: Variant) -> str:
     return next(iter(click.get_current_context().meta.get(_TYPED_GAMES, ())), variant.name)
 
 
-def _some_players(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
-    chosen = {one_of(PLAYERS, name.strip(), "player") for each in lists for name in each.split(",")}
-    return tuple(player for player in PLAYERS if player in chosen)
-
-
 def at_most_one(context: click.Context, option: click.Option, given: tuple[str, ...]) -> Any:
     """Refuse an option that is given twice, where Click would silently keep only the last."""
     if len(given) > 1:
         raise InputError(f"{option.opts[0]} can be given only once")
     return given[0] if given else None
-
-
-_at_most_one = at_most_one
 
 
 def _choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
@@ -213,28 +205,8 @@ budget = click.option(
     help="Give up on a deal after searching this many positions, such as 50k or 2G.  "
     "[default: no limit in small games such as Golf and TriPeaks, else 200M]",
 )
-jobs = click.option(
-    "--jobs",
-    "-j",
-    type=Number(1, 1024),
-    help="How many threads to use.  [default: one for each core]",
-)
 as_json = click.option(
     "--json", "as_json", is_flag=True, help="Print JSON, with one object on each line."
-)
-plot = click.option("--plot", type=FILE, help="Draw charts to a PNG, SVG or PDF file.")
-output = click.option(
-    "--output", "-o", type=FILE, help="Write a CSV file, or - for standard output."
-)
-resume = click.option(
-    "--resume", is_flag=True, help="Continue the CSV file, or start it if it is not there."
-)
-scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
-start = click.option("--start", type=Seed(), help="The first seed.  [default: the shuffle's first]")
-deals = click.option(
-    "--deals",
-    type=FILE,
-    help="Take the deals from this file, one on each line, instead of from seeds.",
 )
 order = click.option(
     "--order",
@@ -256,14 +228,6 @@ player = _choice(
     PLAYERS,
     help="Let a simulated player, who sees no hidden card, play in place of the solver.",
 )
-players = click.option(
-    "--player",
-    "players",
-    multiple=True,
-    callback=_some_players,
-    metavar="NAMES",
-    help=f"Let simulated players play, as a comma list: {', '.join(PLAYERS)}.",
-)
 estimate = click.option(
     "--estimate",
     is_flag=True,
@@ -274,7 +238,6 @@ as_dealt = click.option(
     is_flag=True,
     help="Given a board with every card, hide the stock and face-down cards from the player.",
 )
-force = click.option("--force", is_flag=True, help="Replace an existing file.")
 
 
 def together(*decorators: Callable[[Any], Any]) -> Callable[[F], F]:
@@ -301,4 +264,3 @@ position = together(
     *(shuffle, arrangement),
 )
 question = together(goal, budget, points, remove, player, as_json)
-survey = together(start, shuffle, deals, order, jobs, scheduler, output, resume, force)

@@ -1,20 +1,107 @@
-"""`solve`: the best line for boards that were typed or saved."""
+"""`seed`, `solve` and `odds`: the commands that answer for one position.
+
+`solve` and `odds` import what only they need when they run, so that `seed` starts sooner.
+"""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from golfsolve.analysis.aims import deduced
-from golfsolve.cli import options
-from golfsolve.cli.files import display_name, open_input
-from golfsolve.cli.request import Request
-from golfsolve.errors import InputError, in_file, notice
+from golfsolve.analysis.simulate import simulate
+from golfsolve.analysis.solve import Question, analyse, settle_question
+from golfsolve.cli import BAD_INPUT, options
+from golfsolve.cli.files import choose_position, display_name, game_of, open_input, refuse_unused
+from golfsolve.errors import InputError, in_file, notice, notices_to
+from golfsolve.game.cards import UNSEEN
+from golfsolve.game.position import Position
+from golfsolve.game.rules import Goal
+from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
-from golfsolve.notation.deal_files import Deal, DealFile
 from golfsolve.notation.decks import Arrangement
-from golfsolve.views.terminal import complain
+from golfsolve.notation.seeds import numbered_deal, settle_seed
+from golfsolve.views.answers import Answer, answer_json, show_answers
+from golfsolve.views.terminal import complain, with_progress, with_spinner, write_json
+
+if TYPE_CHECKING:
+    from golfsolve.notation.deal_files import Deal
+
+
+@dataclass(frozen=True)
+class _Request:
+    """The options that `seed` and `solve` share."""
+
+    variants: tuple[Variant, ...]
+    goal: str | None
+    budget: int | None
+    points: str | None
+    remove: str | None
+    player: str | None
+    as_json: bool
+
+    def __post_init__(self) -> None:
+        if self.player:
+            options.refuse("--budget", "--points", "--remove", because=options.NOT_FOR_A_PLAYER)
+        if self.remove is not None:
+            options.refuse("--goal", because="does not go with --remove, which is its own goal")
+
+    def _question(self, variant: Variant) -> Question:
+        return settle_question(variant, self.goal, self.budget, self.points, self.remove)
+
+    def answer(
+        self, heading: str, positions: list[Position], origin: dict[str, Any], every_move: bool
+    ) -> None:
+        """Solve or play one deal, and print the answer. `positions` has the deal in each game.
+
+        `origin` holds the JSON fields that say where the deal came from. With `every_move`, each
+        legal next move is solved too.
+        """
+
+        def work(position: Position) -> Answer:
+            if self.player:
+                return Answer(position, simulate(position, self.player, self.goal), ())
+            best, *next_moves = analyse(position, self._question(position.variant), every_move)
+            return Answer(position, best, next_moves)
+
+        challenge = self._question(positions[0].variant).challenge
+        label = "Playing" if self.player else "Solving"
+        answers = with_spinner(label, lambda: list(map(work, positions)))
+        if not self.as_json:
+            show_answers(heading, answers, self.player, challenge)
+            return
+        if self.player:
+            origin = origin | {"player": self.player, "goal": self.goal or "win"}
+        for answer in answers:
+            fields = answer_json(answer, every_move and not self.player)
+            write_json({"variant": answer.position.variant.name, **origin, **fields})
+
+
+@click.command()
+@click.argument("number", metavar="SEED", type=options.Seed())
+@options.variants
+@options.shuffle
+@options.question
+def seed(number: int | str, shuffle: str | None, **settings: Any) -> None:
+    """Solve a numbered deal, and show the moves.
+
+    SEED is the deal's number. The solver knows every card, even the order of the stock, so `lost`
+    means that no line of moves wins. A lower score is better.
+
+    A PySolFC number can be typed as that program shows it, such as ms24 or '#ms24'.
+
+    \b
+    golfsolve seed 1000
+    golfsolve seed 1004 -v tripeaks --points classic
+    golfsolve seed 1000 -v B --player expert
+    """
+    request, (number, numbering) = _Request(**settings), settle_seed(number, shuffle)
+    positions = [numbered_deal(number, each, numbering.name) for each in request.variants]
+    origin = {"shuffle": numbering.name, "seed": number}
+    request.answer(f"Seed {number} ({numbering.name})", positions, origin, every_move=False)
 
 
 @click.command()
@@ -32,7 +119,7 @@ def solve(files: tuple[str, ...], given: Arrangement, **settings: Any) -> None:
     Write ?? for a card that you do not know yet. If the known cards cannot win, the answer is the
     shortest way to turn up an unknown one.
     """
-    request, refused = Request(**settings), False
+    request, refused = _Request(**settings), False
     asked = request.variants if options.is_typed("--variant") else ()
     with suppress(BrokenPipeError):
         for number, file in enumerate(files):
@@ -48,11 +135,13 @@ def solve(files: tuple[str, ...], given: Arrangement, **settings: Any) -> None:
                 complain(error)
                 refused = True
     if refused:
-        raise click.exceptions.Exit(2)
+        raise click.exceptions.Exit(BAD_INPUT)
 
 
-def _deals(file: str, variants: tuple[Variant, ...], given: Arrangement) -> Iterator[Deal]:
+def _deals(file: str, variants: tuple[Variant, ...], given: Arrangement) -> Iterator["Deal"]:
     """Yield a file's deals. Only an error in reading them gets the file's name."""
+    from golfsolve.notation.deal_files import DealFile
+
     with in_file(display_name(file)), open_input(file) as opened:
         for deal in DealFile(opened, variants, given).deals():
             positions = []
@@ -61,3 +150,60 @@ def _deals(file: str, variants: tuple[Variant, ...], given: Arrangement) -> Iter
                 if remark:
                     notice(remark)
             yield deal._replace(positions=positions)
+
+
+@click.command()
+@options.position
+@options.one_variant(unless_saved=True)
+@options.hidden_goal
+@options.as_dealt
+@options.estimate
+@options.as_json
+def odds(
+    file: str | None,
+    seed: int | str | None,
+    shuffle: str | None,
+    given: Arrangement,
+    variant: Variant | None,
+    goal: Goal,
+    as_dealt: bool,
+    estimate: bool,
+    as_json: bool,
+) -> None:
+    """Find the best move without seeing the hidden cards.
+
+    Give the position as a board in FILE, or as --seed. Write ?? for a card that is face down. The
+    stock's order is ignored, so a count will do, as in `Stock: 12 cards`. If you know its order,
+    use `solve` instead.
+
+    The answer is exact for Golf and games of its size, if the board shows which cards are in the
+    stock. Otherwise it is an estimate, which is marked as one.
+    """
+    from golfsolve.analysis.odds import is_worked_out, odds_along
+    from golfsolve.views.odds import odds_json, show_odds
+
+    refuse_unused(file, seed, shuffle)
+    variant = game_of(file, variant)
+    position = choose_position(file, seed, variant, shuffle, given, hidden_stock=not as_dealt)
+    if as_dealt:
+        require_complete(position)
+    if file is not None and _lists_its_stock(file, variant, given):
+        notice("odds ignores the order of the stock. If you know that order, use `golfsolve solve`")
+    view = position.view()
+    work = partial(odds_along, [view], goal, estimate)
+    if is_worked_out(view, estimate):
+        [found] = with_progress("Weighing the moves", work)
+    else:
+        [found] = with_spinner("Weighing the moves", work)
+    if as_json:
+        write_json({"variant": variant.name, "goal": goal, **odds_json(found)})
+    else:
+        show_odds(view, goal, found)
+
+
+def _lists_its_stock(file: str, variant: Variant, given: Arrangement) -> bool:
+    """Say whether a board names the stock's cards in an order, which `solve` could use."""
+    with suppress(InputError), notices_to(lambda message: None):
+        stock = choose_position(file, None, variant, None, given).stock
+        return len(stock) > 1 and UNSEEN not in stock
+    return False
