@@ -7,7 +7,7 @@ import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from measure import GOLFSOLVE, Report, golfsolve, run
+from measure import GOLFSOLVE, Cost, Report, golfsolve, run
 
 
 def growth(report: Report, path: Path) -> None:
@@ -33,6 +33,25 @@ def linearity(report: Report, path: Path) -> None:
         large = other_core.submit(seconds, "1M", 0)
         small = statistics.mean(seconds("100k", start) for start in range(0, 10**6, 10**5))
     report.figure("1M against 100k, time", large.result() / small, "times", most=11.5)
+
+
+def many_games(report: Report, path: Path) -> None:
+    """Time one batch of 16 games against 16 batches, side by side, and check its memory."""
+
+    def cost(stock: object, count: int, *options: object) -> Cost:
+        job = ("batch", "-v", f"tripeaks+stock={stock}", "-j", 1, "--count", count, *options)
+        return golfsolve(*job, "-o", path.with_name(f"{stock}.csv"), "--force")
+
+    for count, *options in (20_000,), (100, "--player", "ordinary,expert"):
+        cost(23, 64, *options)  # compiles the kernels
+        with ThreadPoolExecutor(1) as other_core:
+            together = other_core.submit(cost, "8..23", count, *options)
+            apart = sum(cost(stock, count, *options).cpu for stock in range(8, 24))
+        name = f"16 games against 16 batches, {'played' if options else 'solved'}"
+        report.figure(name, together.result().cpu / apart, "times", most=1)
+    small, large = (cost("8..23", count).peak for count in (20_000, 100_000))
+    report.figure("  peak memory, solved", large, "MB")
+    report.figure("  100k against 20k deals", large / small, "times", most=1.1)
 
 
 def reading(report: Report, path: Path) -> None:
@@ -92,7 +111,7 @@ def cluster(report: Report, path: Path) -> None:
 if __name__ == "__main__":
     report = Report()
     with tempfile.TemporaryDirectory() as folder:
-        for stage in growth, linearity, reading, decks, cluster:
+        for stage in growth, linearity, many_games, reading, decks, cluster:
             if stage.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 stage(report, Path(folder) / "deals.csv")
     report.finish()

@@ -148,10 +148,13 @@ class _Job(ExitStack):
         chart.check()
         return chart
 
-    def source(self, variants: Sequence[Variant], count: int | None) -> tuple[DealSource, range]:
-        """Return the source of the deals, and their seeds. A `count` of None takes every deal.
+    def source(
+        self, games: Sequence[Variant], count: int | None
+    ) -> tuple[Sequence[Variant], DealSource, range]:
+        """Return the games, the source of their deals, and the seeds. No `count` takes them all.
 
-        The deals of a file have their numbers in it, from 1, as their seeds.
+        A file's deals have their numbers, from 1, as seeds. Unless -v was typed, a file may name
+        its own games.
         """
         from golfsolve.dealing.sources import Seeds
 
@@ -159,22 +162,21 @@ class _Job(ExitStack):
             first, numbering = None, find_shuffle(self.shuffle)
             if self.start is not None:
                 first, numbering = settle_seed(self.start, self.shuffle)
-            seeds = numbering.batch_seeds(first, count)
-            for variant in variants:
-                numbering.check_variant(variant)
-            return Seeds(numbering), seeds
-        with (
-            in_file(display_name(self.deals)),
-            open_input(self.deals) as file,
-            progress("Reading", None),
-        ):
-            decks = DealFile(file, variants, arrangement(order=self.order)).stored()
-        self.enter_context(closing(decks))
+            for game in games:
+                numbering.check_variant(game)
+            return games, Seeds(numbering), numbering.batch_seeds(first, count)
+        with in_file(display_name(self.deals)), open_input(self.deals) as opened:
+            typed = games if options.is_typed("--variant") else ()
+            file = DealFile(opened, typed, arrangement(order=self.order), default=games)
+            if not file.variants:
+                raise options.needs_a_variant()
+            with progress("Reading", None):
+                decks = self.enter_context(closing(file.stored()))
         first = 1 if self.start is None else int(self.start)
         if not 1 <= first <= decks.count:
             cause = f"--start {first} is out of range: its deals run from 1 to {decks.count:,}"
             raise located(cause, display_name(self.deals))
-        return decks, range(first, decks.count + 1)[:count]
+        return file.variants, decks, range(first, decks.count + 1)[:count]
 
     @contextmanager
     def running(self, measures: Sequence[Measure]) -> Iterator[tuple[Runner, CsvOutput | None]]:
@@ -285,10 +287,10 @@ def batch(
     from golfsolve.surveys.measures import choose_measure
 
     with _Job(**shared) as job:
-        source, seeds = job.source(variants, count or (None if job.deals else 10_000))
+        games, source, seeds = job.source(variants, count or (None if job.deals else 10_000))
         measures = [
-            choose_measure(variant, source.name, goal, budget, engine, hidden_stock, player)
-            for variant in variants
+            choose_measure(game, source.name, goal, budget, engine, hidden_stock, player)
+            for game in games
             for player in players or [None]
         ]
         job.present(job.summarise(measures, source, seeds), as_json)
@@ -301,7 +303,7 @@ def batch(
     help="How many deals to grade or, with --only or --win-share, to keep.  "
     "[default: 1,000, or all of --deals]",
 )
-@options.one_variant()
+@options.one_variant(unless_saved=True)
 @click.option(
     "--only",
     metavar="GRADES",
@@ -326,7 +328,7 @@ def batch(
 )
 def grade(
     count: int | None,
-    variant: Variant,
+    variant: Variant | None,
     only: str | None,
     win_share: tuple[int, int] | None,
     tries: int,
@@ -358,8 +360,10 @@ def grade(
         if job.output == "-":
             options.refuse("--json", because="and -o - would both use standard output: choose one")
         count = count or (None if job.deals else 1000)
-        source, seeds = job.source([variant], None if wanted else count)
-        measure = Graded(variant, source.name, tries)
+        games, source, seeds = job.source([variant] if variant else [], None if wanted else count)
+        if len(games) != 1:
+            raise options.needs_a_variant()
+        measure = Graded(games[0], source.name, tries)
         if wanted:
             wanted.check(measure)
         with job.running([measure]) as (runner, csv):
@@ -435,7 +439,8 @@ def reproduce(
         raise InputError("Wolter's table has only A, B and C")
     measures = [Solved.with_defaults(variant, "politaire", engine=engine) for variant in variants]
     job = _Job(**shared)
-    tallies = job.summarise(measures, *job.source(variants, count or wolter.DEALS))
+    _, source, seeds = job.source(variants, count or wolter.DEALS)
+    tallies = job.summarise(measures, source, seeds)
     checks = with_spinner("Solving his named seeds", lambda: list(map(wolter.compare, tallies)))
     with suppress(BrokenPipeError):  # a mismatch must still give exit status 1
         if as_json:

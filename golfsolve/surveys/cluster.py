@@ -9,7 +9,7 @@ from typing import Any
 
 import golfsolve
 from golfsolve.dealing.sources import DealSource, Lot
-from golfsolve.errors import InputError, RunError, option, printable, quoted
+from golfsolve.errors import InputError, RunError, notice, option, printable, quoted
 from golfsolve.jit import Integers
 from golfsolve.surveys.base import Measure, Rows
 from golfsolve.surveys.run import Chunks, compute_chunk, dask_worker, run_chunks
@@ -17,7 +17,6 @@ from golfsolve.surveys.run import Chunks, compute_chunk, dask_worker, run_chunks
 _CONNECT_SECONDS = 10
 _CHECK_SECONDS = 2.0
 _REMEDY = f"If rows were going to a file, {option('resume', True)} continues it"
-_log = logging.getLogger("golfsolve")
 
 
 class Cluster:
@@ -63,7 +62,7 @@ class Cluster:
         """Return how many threads the workers have, and give a notice if there are none."""
         threads: int = sum(self._client.nthreads().values())
         if not threads and not self._told_of_waiting:
-            _log.info("The cluster has no workers: waiting for some to join.")
+            notice("The cluster has no workers: waiting for some to join.")
         self._told_of_waiting = not threads
         return threads
 

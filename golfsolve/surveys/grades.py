@@ -5,7 +5,6 @@ ease of a fixed sample of winnable deals, and a deal's *difficulty* is its perce
 """
 
 import hashlib
-import logging
 import math
 import threading
 from collections import Counter
@@ -20,7 +19,7 @@ import numpy as np
 import golfsolve
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Lot, Seeds, StoredDecks, deal_hashes, position_of
-from golfsolve.errors import InputError, counted, listed, option, whole_number
+from golfsolve.errors import InputError, counted, listed, notice, option, whole_number
 from golfsolve.game.ranks import deals_of
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Integers
@@ -58,8 +57,6 @@ _WINS_SHIFT = 48  # an ease has the wins in its high bits, above what breaks the
 _MILLION = 10**6  # win shares have up to six decimals
 _MOST_LISTED = 30  # deals in a summary
 _ROWS_CHECKED, _SHARES_CHECKED = 256, 32  # how much of a resumed file is graded again
-
-_log = logging.getLogger("golfsolve")
 
 
 class Trial(NamedTuple):
@@ -293,7 +290,7 @@ class Grading(Survey):
         scale = self._scale()
         if len(scale) < _ENOUGH_TO_JUDGE:
             few = f"{counted(len(scale), 'winnable deal')} in a sample of {len(_SAMPLE_SEEDS):,}"
-            _log.info(f"This game has {few}, so difficulty is rough.")
+            notice(f"This game has {few}, so difficulty is rough.")
         self.measures = [replace(self.measure, scale=tuple(scale.tolist()))]
         super().run(take)
 
@@ -340,7 +337,7 @@ class Grading(Survey):
             f"A grade is a rank among {_SAMPLE_SIZE:,} winnable deals of {sampled.variant.title}. "
             "That sample is played first, and kept for later runs."
         )
-        explanation = threading.Timer(_PATIENCE, _log.info, [reason])
+        explanation = threading.Timer(_PATIENCE, notice, [reason])
         with (
             self.meter("Setting the scale", _SAMPLE_SIZE, "deals", 0) as advance,
             closing(self.runner([sampled], Seeds(SHUFFLES["politaire"]), _SAMPLE_SEEDS)) as chunks,

@@ -1,6 +1,5 @@
 """Runs a survey: lots of deals go to workers, and their chunks come back in order of seed."""
 
-import logging
 import math
 import os
 import sys
@@ -16,7 +15,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from golfsolve.dealing.sources import DealSource, Lot, StoredDecks
-from golfsolve.errors import counted
+from golfsolve.errors import counted, notice
 from golfsolve.jit import Integers
 from golfsolve.surveys.base import Chunk, Measure, Rows
 from golfsolve.surveys.csv_output import CsvFile, CsvOutput
@@ -34,8 +33,6 @@ Meter: TypeAlias = Callable[
 # Per worker. It is enough to keep the other workers busy while one is held up by a hard deal.
 _CHUNKS_IN_FLIGHT = 16
 _MEASURES_AT_FULL_SIZE = 16  # with more, lots are smaller, so that a chunk's size has a limit
-
-_log = logging.getLogger("golfsolve")
 
 
 def no_meter(*stage: object) -> AbstractContextManager[Callable[..., None]]:
@@ -66,7 +63,7 @@ class Survey:
                     done += _size(chunk)
             seeds = seeds[csv.seeds_done :]
             if done:
-                _log.info(f"{csv.name} has {counted(done, 'deal')} already.")
+                notice(f"{csv.name} has {counted(done, 'deal')} already.")
         with (
             self.meter(self.measures[0].ACTIVITY, self.total, "deals", done) as advance,
             closing(self._new_chunks(seeds, done)) as chunks,

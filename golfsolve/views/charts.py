@@ -141,7 +141,7 @@ def _curves(tallies: Sequence[Rated]) -> tuple[str, Curves]:
     curves: Curves = defaultdict(dict)
     for tally in tallies:
         name = ", ".join(fact for fact in facts(tally) if fact not in shared)
-        curves[name][along[tally.measure.variant]] = tally
+        curves[name[0].upper() + name[1:]][along[tally.measure.variant]] = tally
     sizes = list(map(len, curves.values()))
     is_clear = len(curves) <= len(_COLOURS) and min(sizes) > 1 and sum(sizes) == len(tallies)
     return (setting, curves) if is_clear else ("", {})

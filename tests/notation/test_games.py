@@ -121,7 +121,7 @@ def test_a_name_is_the_whole_game(tmp_path_factory, rng):
         (HEAD + 'layout = "o x"', "line 1 of the layout has 'x'"),
         (HEAD + 'layout = ""', "at least one"),
         (HEAD + 'layout = "9x9"', "too few cards"),
-        (HEAD, "one of layout and covers"),
+        (HEAD, "needs a layout, on lines such as"),
         ('rule = "B"\nlayout = "6x5"', "needs a name"),
         ('name = "=x"\nrule = "B"\nlayout = "6x5"', "starting with a letter"),
         ('name = "x"\nrule = "D"\nlayout = "6x5"', "unknown rule"),

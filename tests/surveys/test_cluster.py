@@ -12,7 +12,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from distributed import Client, KilledWorker
+from distributed import Client
 
 from golfsolve import solve_seeds
 from running import DATA, golfsolve, has_rows, start, wait_for
@@ -138,14 +138,15 @@ def test_a_workers_memory_limit_is_named(cluster):
     assert "--memory-limit" in golfsolve(*job, "--scheduler", cluster.address, status=1).stderr
 
 
-def test_work_that_kills_its_workers_names_resume(cluster, monkeypatch):
-    cluster.add_worker()
-
-    def give_up(*arguments):  # as Dask does when too many workers have died with one task
-        raise KilledWorker("task", None, 3)
-
-    monkeypatch.setattr("golfsolve.surveys.cluster.run_chunks", give_up)
-    error = golfsolve("batch", "--scheduler", cluster.address, status=1).stderr
+@pytest.mark.slow
+def test_work_that_kills_its_workers_names_resume(tmp_path, monkeypatch):
+    monkeypatch.setenv("DASK_DISTRIBUTED__SCHEDULER__ALLOWED_FAILURES", "0")  # not 3, to be quick
+    with ExitStack() as stack:
+        cluster = Cluster(tmp_path, stack)
+        cluster.add_worker(
+            "import os, golfsolve.surveys.cluster as it; it.compute_chunk = lambda *_: os._exit(1)"
+        )
+        error = golfsolve("batch", "--count", 1, "--scheduler", cluster.address, status=1).stderr
     assert all(words in error for words in ("died", "--resume continues it"))
 
 

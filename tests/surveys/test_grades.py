@@ -228,3 +228,38 @@ def test_a_list_of_positions():
     fields = ["status", "score", "win_share", "grade"]
     expected = grade(range(1000, 1020), "escalator")[fields].tolist()
     assert grade(iter(positions), "escalator")[fields].tolist() == expected
+
+
+def test_levels_read_back_in_their_own_game():
+    levels = golfsolve(*LEVELS, "--count", 3, "--json").stdout
+    assert [each["variant"] for each in answers("batch", "--deals", "-", stdin=levels)] == [
+        "tripeaks"
+    ]
+    again = answers("grade", "--deals", "-", stdin=levels)
+    assert [each["win_share"] for each in again] == [
+        each["win_share"] for each in answers(*LEVELS, "--count", 3)
+    ]
+    assert "needs exactly one --variant" in refusal("grade")
+    decks = golfsolve("deal", 1000, "--count", 3).stdout
+    assert "needs exactly one --variant" in refusal("grade", "--deals", "-", stdin=decks)
+
+
+def test_a_decks_name_follows_it_and_a_copy_is_no_new_level():
+    order, *decks = golfsolve("deal", 1000, "--count", 3, "-v", "B").stdout.splitlines()
+    names = ["Sunny beach", "Copy", "Level 17", "Last"]
+    lines = (f"{name}: {deck}" for name, deck in zip(names, [decks[0], *decks], strict=True))
+    job, text = ("--deals", "-", "-v", "B"), "\n".join([order, *lines])
+    levels = answers("grade", *job, *EVERY_GRADE, "--start", 1, stdin=text)
+    assert [(each["seed"], each["name"]) for each in levels] == [
+        (1, "Sunny beach"),
+        (3, "Level 17"),
+        (4, "Last"),
+    ]
+    assert "Level 17" in golfsolve("grade", *job, stdin=text).stdout
+    [summary] = answers("batch", *job, stdin=text)
+    assert summary["repeats"] == 1
+    assert [each["name"] for each in summary["worst"]] == [
+        names[each["seed"] - 1] for each in summary["worst"]
+    ]
+    worst = golfsolve("batch", *job, stdin=text).stdout.partition("Worst deals")[2]
+    assert ("1 'Sunny beach' (" in worst, "Copy" in worst) == (True, False)

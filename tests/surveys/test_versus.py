@@ -117,6 +117,16 @@ def test_games_that_differ_in_stock_are_compared_deal_by_deal(shuffle):
         assert (versus["only_this"], versus["only_other"]) == (more["won"] - fewer["won"], 0)
 
 
+def test_whole_decks_from_a_file_serve_a_range_of_stocks():
+    decks, games = (
+        golfsolve("deal", 1000, "--count", 20, "-v", "C").stdout,
+        ("-v", "C+stock=14..16"),
+    )
+    of_file = answers("batch", "--deals", "-", *games, stdin=decks)
+    of_seeds = answers("batch", "--start", 1000, "--count", 20, *games)
+    assert [each["versus"] for each in of_file] == [each["versus"] for each in of_seeds]
+
+
 @pytest.mark.parametrize(
     "seeds",
     [
