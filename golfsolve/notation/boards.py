@@ -338,7 +338,7 @@ def _from_deck(page: Page, given: Arrangement) -> _Written:
         return _Written(variant.layout.in_piles(deck), waste, stock, spare or None)
 
     orders = _orders_open(variant, list(map(len, groups)), cells, given)
-    cause = "it has no labels, so the order of its cards is not known"
+    cause = f"it has no labels, so the order of its cards in {variant.title} is not known"
     return _settle({stating(order): piles(order) for order in orders}, variant, cause)
 
 

@@ -43,7 +43,8 @@ _LONGEST_NAME = 40  # characters on a line of its own
 _PUNCTUATION = ' \t\n,;:|-[]"\x1a'
 _WORD = re.compile(r"[^\s,;|\[\]:]+:?")
 _CELL = re.compile(r'"[^"]*"|[^",;\t|]{20,}')  # a CSV cell, quoted or long enough for a deck
-_NUMBER_SIGN = re.compile(r"#([0-9]+)[:.)]?(?=[\s,;|\"])")
+# A deal's number, or what a spreadsheet shows in a cell whose formula failed.
+_NUMBER_SIGN = re.compile(r"#([0-9]+|N/A|[A-Z/0]{3,6}[!?])[:.)]?(?=[\s,;|\"])")
 _PLAIN_NAME = re.compile(r"(?:[A-Za-z]{3,} ?)?#?[0-9]+[:.)]?")  # such as 7, or Level 7:
 
 

@@ -146,6 +146,7 @@ _REWRITES = [
         (r"\b(column|col|place|pile|stack)\.?(?=\s*[0-9])", r"\1 "),
         (r"\b(draw|deal|flip)( a card)? from (the )?(stock|talon)\b", "draw"),
         (r"\bdraw a card|\bdeal talon", "draw"),
+        (r"(?<![\w.])([0-9]+)\.0(?![\w.])", r"\1"),  # as a spreadsheet may write a whole number
         (r"^\s*```\w*", ""),
         (r"^\s*\*\s+(?=\S)", " "),  # a bullet, not a Joker
     )
@@ -204,13 +205,13 @@ def _from_lines(lines: Lines, variant: Variant) -> list[_Move]:
 def _is_title(text: str) -> bool:
     """Say whether a line is a title, as `Game 7` is.
 
-    A line with a card, a draw, several numbers or a misspelt `draw` is not, since dropping it would
-    lose a move.
+    A line that starts with a number is not, nor one with a card, a draw, several numbers or a
+    misspelt `draw`, since dropping it would lose a move.
     """
     words = [word[0].lower()[:20] for word in _WORD.finditer(text)]
     known = (*_DRAWS, *_PILE_WORDS, *_FILLERS, *_BREAKS, *_SHOWS, "from")
     prose = [w for w in words if re.match(r"[^\W\d]{3}", w) and w not in known and not read_card(w)]
-    if not prose or sum(word.isdigit() for word in words) > 1:
+    if not prose or words[0][0].isdigit() or sum(word.isdigit() for word in words) > 1:
         return False
     if difflib.get_close_matches(words[0], _OFTEN_MISTYPED, cutoff=0.75):
         return False

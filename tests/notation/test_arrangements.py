@@ -241,7 +241,7 @@ def test_wrapping_a_deck_says_nothing_of_its_order(name, width):
 
 def test_columns_with_a_slip_are_not_taken_for_a_deck():
     columns = Position.from_seed(7, "black-hole").text().partition("\n")[2]
-    with pytest.raises(InputError, match="order of its cards is not known"):
+    with pytest.raises(InputError, match="order of its cards in Black Hole is not known"):
         Position.parse(columns.replace("\n", " ", 1), "black-hole")
 
 

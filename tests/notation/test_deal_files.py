@@ -203,6 +203,11 @@ def test_a_deck_after_a_bare_number_sign_is_a_comment(decks, mark):
         assert len(positions_in(f"{mark}{first}\n{second}\n{third}")) == 2
 
 
+def test_a_deck_whose_name_is_a_spreadsheets_error_is_no_comment(decks):
+    first, second = only_decks(decks)[:2]
+    assert len(positions_in(f"#N/A,{first}\n#REF!,{second}")) == 2
+
+
 def test_one_labelled_board_is_a_file_of_one_deal():
     board = DATA / "other-programs" / "board-to-grade.txt"
     assert solve_deals(board, "tripeaks")["score"].tolist() == [-8]
