@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 
-from golfsolve import grade, solve_seeds
+from golfsolve import grade
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
 from golfsolve.game.ranks import deals_of
@@ -14,7 +14,7 @@ from measure import Report, golfsolve
 
 GRADES = ("easy", "medium", "hard")
 ATTEMPTS, FRESH_TRIES = 50, 2000
-SEEDS, EXPERT_SEEDS = range(2800, 14_800), range(2800, 6000)  # the grades were tuned below these
+SEEDS = range(2800, 14_800)  # the grades were tuned below these
 
 
 def judge(report: Report, name: str, shares: list[np.ndarray]) -> list[float]:
@@ -32,14 +32,9 @@ def judge(report: Report, name: str, shares: list[np.ndarray]) -> list[float]:
 
 def check_grades(report: Report, game: str) -> None:
     """Let a player that took no part in the grading play the deals of each grade."""
-    variant, graded = find_variant(game), grade(SEEDS, game)
-    if game in ("A", "B"):
-        # Greedy wins next to none of the harder two thirds. In these games the expert makes
-        # no use of the ordinary player, so it is an independent judge.
-        won = solve_seeds(EXPERT_SEEDS, game, player="expert")["won"]
-        judge(report, f"{game}, expert", [won[graded["grade"][: len(won)] == e] for e in GRADES])
-        return
+    variant, graded = find_variant(game), grade(SEEDS, game, jobs=1)
     seeds = [graded["seed"][graded["grade"] == each] for each in GRADES]
+    print(f"{game}: deals " + " / ".join(f"{len(each):,}" for each in seeds))
     deals = [deals_of(Seeds(SHUFFLES["politaire"]).lot(e).decks(variant), variant) for e in seeds]
     wins = [(scores_of_deals(e, variant, "greedy", ATTEMPTS) <= 0).mean(axis=1) for e in deals]
     easy, _, hard = judge(report, f"{game}, greedy", wins)

@@ -188,7 +188,7 @@ def _draw_comparison(figure: SubFigure, scored: Sequence[Rated]) -> None:
 def _wins_and_scores(figure: SubFigure, tallies: Sequence[Rated]) -> Any:
     """Return the axes for win rates and for mean scores. One with nothing to show takes no room."""
     shown = [bool(marks.size) for marks in _marks(list(enumerate(tallies)))]
-    both = figure.subplots(1, 2, width_ratios=np.where(shown, (3, 2), 0.001))
+    both = figure.subplots(1, 2, width_ratios=np.where(shown, (3, 2), 0.001).tolist())
     for axes, is_shown in zip(both, shown, strict=True):
         axes.set_visible(is_shown)
     return both

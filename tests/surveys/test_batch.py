@@ -103,7 +103,7 @@ def test_a_list_of_positions(dealt_as, name):
     [
         (Position.from_seed(0, "B").after("stock"), "not an opening"),
         (Position.from_seed(0, "B").view(), "stock is hidden"),
-        (Position.from_seed(0, "tripeaks"), "shape"),
+        (Position.from_seed(0, "tripeaks"), "found 28 columns"),
         (7, "expected a Position"),
     ],
 )
