@@ -5,14 +5,11 @@ import click
 from golfsolve.cli import options
 from golfsolve.dealing.shuffles import deal as deal_one
 from golfsolve.game.variants import VARIANTS, Variant
-from golfsolve.notation.decks import DEFAULT_ORDER, deck_line, order_line, read_order, written_order
-from golfsolve.notation.games import find_variants
+from golfsolve.notation.decks import DEFAULT_ORDER, read_order
 from golfsolve.notation.seeds import settle_seed
 from golfsolve.notation.writing import board_json
-from golfsolve.views.games import game_json, show_games
+from golfsolve.views.games import game_json, note_repeats, show_decks, show_games
 from golfsolve.views.terminal import write, write_json
-
-_WORTH_COMPILING = 2000  # from this many deals on, the compiled shuffle repays its loading
 
 
 @click.command()
@@ -38,7 +35,7 @@ def games(names: tuple[str, ...], more: tuple[str, ...], as_json: bool) -> None:
     golfsolve games B+5..9x5
     golfsolve games my-level.toml
     """
-    chosen = find_variants(names + more)
+    chosen = options.in_table_order(names + more)
     if as_json:
         for game in chosen or VARIANTS:
             write_json(game_json(game))
@@ -51,7 +48,12 @@ def games(names: tuple[str, ...], more: tuple[str, ...], as_json: bool) -> None:
 @options.one_variant("A")
 @options.shuffle
 @click.option("--count", type=options.Number(1), help="Print this many decks, from SEED on.")
-@options.order
+@click.option(
+    "--order",
+    metavar="PARTS",
+    help=f"Print each deal as one deck, with its cards in this order. {options.ORDER_PARTS}  "
+    "[default with --count: rows,waste,stock]",
+)
 @options.as_json
 def deal(
     number: int | str,
@@ -63,10 +65,12 @@ def deal(
 ) -> None:
     """Print a numbered deal as a board, or many as one deck a line.
 
-    `solve` reads either form back, and so does `batch --deals`.
+    SEED is the deal's number. A board has the stock (next card first), the waste card and the
+    tableau. A deck is a deal's cards on one line. `solve` reads either form back, and so does
+    `batch --deals`.
 
     \b
-    golfsolve deal 7 -v tripeaks
+    golfsolve deal 1000 -v tripeaks
     golfsolve deal 1000 --count 20 > decks.txt
     """
     if as_json:
@@ -74,27 +78,12 @@ def deal(
     first, numbering = settle_seed(number, shuffle)
     numbering.check_variant(variant)
     seeds = numbering.batch_seeds(first, count) if count else range(first, first + 1)
-    parts = DEFAULT_ORDER if order is None else read_order(order)
-    indexes = written_order(variant, parts)
-    if (count or order) and not as_json:
-        write(order_line(parts) + "\n")
-    if count and count >= _WORTH_COMPILING and not as_json:
-        import numpy as np
-
-        from golfsolve.dealing.sources import Seeds
-        from golfsolve.game.cards import ALL_CARDS
-
-        for start in range(0, count, _WORTH_COMPILING):
-            decks = Seeds(numbering).lot(np.array(seeds[start:][:_WORTH_COMPILING])).decks(variant)
-            names = np.array(ALL_CARDS, object)[decks[:, indexes]].tolist()
-            write("".join(" ".join(cards) + "\n" for cards in names))
-        return
-    for seed in seeds:
-        position = deal_one(seed, variant, numbering)
-        if as_json:
+    if as_json:
+        for seed in seeds:
             origin = {"variant": variant.name, "shuffle": numbering.name, "seed": seed}
-            write_json({**origin, "position": board_json(position)})
-        elif count or order:
-            write(deck_line(position, parts) + "\n")
-        else:
-            write(position.text())
+            write_json({**origin, "position": board_json(deal_one(seed, variant, numbering))})
+    elif count or order is not None:
+        show_decks(seeds, variant, numbering, DEFAULT_ORDER if order is None else read_order(order))
+    else:
+        write(deal_one(first, variant, numbering).text())
+    note_repeats(seeds, numbering)

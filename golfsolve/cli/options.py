@@ -2,7 +2,7 @@
 
 import glob
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial, reduce, wraps
 from typing import Any, TypeVar
 
@@ -13,7 +13,7 @@ from click.shell_completion import CompletionItem
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import InputError, quoted
 from golfsolve.game.rules import GOALS, PLAYERS, SCORINGS
-from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.game.variants import VARIANTS, Variant, table_order
 from golfsolve.notation import decks
 from golfsolve.notation.games import find_variants
 from golfsolve.notation.seeds import PYSOL_NUMBER
@@ -26,6 +26,10 @@ _NUMBER = re.compile(
 _MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 _TYPED_GAMES = "golfsolve.typed_games"  # a key of the Click context's `meta`
 NOT_FOR_A_PLAYER = "is for the solver, so it cannot be used with --player"
+ORDER_PARTS = (
+    "List three parts: the tableau (rows, rows-up, columns or columns-up), waste, and stock or "
+    "stock-reversed."
+)
 _NAMES = "a name that `golfsolve games` lists, one with changes such as B+6x6, or a .toml file"
 
 
@@ -158,6 +162,29 @@ def one_variant(default: str | None = None, *, unless_saved: bool = False) -> Ca
     return _variant_option("variant", choose, help_text)
 
 
+def in_table_order(lists: Sequence[str]) -> tuple[Variant, ...]:
+    """Return the games in some comma lists, in the order of `VARIANTS` unless one has a range.
+
+    A program may read a command's JSON lines by their position.
+    """
+    games, has_range = find_variants(lists), re.search(r"[0-9]\s*\.\.", ",".join(lists))
+    return games if has_range else tuple(sorted(games, key=table_order))
+
+
+def several_variants(*, as_typed: bool = False, default: str = "A,B,C") -> Callable[[F], F]:
+    """Return the `--variant` option for a command that takes any number of games.
+
+    `default` words the default for --help.
+    """
+    find = find_variants if as_typed else in_table_order
+    return _variant_option(
+        "variants",
+        lambda context, option, lists: find(lists or ["A,B,C"]),
+        f"The games, as a comma list. Each is {_NAMES}. A range, as in B+stock=8..12, makes "
+        f"several.  [default: {default}]",
+    )
+
+
 def variant_as_typed(variant: Variant) -> str:
     """Return the command's one `--variant` as it was given, such as a game file's path."""
     return next(iter(click.get_current_context().meta.get(_TYPED_GAMES, ())), variant.name)
@@ -170,29 +197,25 @@ def at_most_one(context: click.Context, option: click.Option, given: tuple[str, 
     return given[0] if given else None
 
 
-def _choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
+def choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
+    """Return an option that takes one of some words, in any letter case."""
     return click.option(name, type=click.Choice(list(choices), case_sensitive=False), **settings)
 
 
-variants = _variant_option(
-    "variants",
-    lambda context, option, lists: find_variants(lists or ["A,B,C"]),
-    f"The games, as a comma list. Each is {_NAMES}. A range, as in B+stock=8..12, makes several.  "
-    "[default: A,B,C]",
-)
-shuffle = _choice(
+variants = several_variants(as_typed=True)
+shuffle = choice(
     "--shuffle",
     SHUFFLES,
     help="Which program's deal numbers to follow.  [default: politaire]",
 )
-goal = _choice(
+goal = choice(
     "--goal",
     GOALS,
     help="`score` proves the best score, and `win` only whether the deal can be won. For a "
     "simulated player it is what to play for.  [default: score when solving small games such as "
     "Golf and TriPeaks, and win otherwise]",
 )
-hidden_goal = _choice(
+hidden_goal = choice(
     "--goal",
     GOALS,
     default="win",
@@ -211,19 +234,11 @@ as_json = click.option(
 order = click.option(
     "--order",
     metavar="PARTS",
-    help="The order of the cards in a deck with no labels, such as rows,waste,stock. List three "
-    "parts: the tableau (rows, rows-up, columns or columns-up), waste, and stock or "
-    "stock-reversed.",
+    help="The order of the cards in a deck with no labels, such as rows,waste,stock. "
+    + ORDER_PARTS,
 )
-points = _choice("--points", SCORINGS, help="Count TriPeaks points by this scoring.")
-remove = click.option(
-    "--remove",
-    metavar="RANK=N",
-    multiple=True,
-    callback=at_most_one,
-    help="Find the fewest moves that remove N cards of a rank, as in K=2.",
-)
-player = _choice(
+points = choice("--points", SCORINGS, help="Count TriPeaks points by this scoring.")
+player = choice(
     "--player",
     PLAYERS,
     help="Let a simulated player, who sees no hidden card, play in place of the solver.",
@@ -263,4 +278,3 @@ position = together(
     click.option("--seed", type=Seed(), help="Use this numbered deal instead of a FILE."),
     *(shuffle, arrangement),
 )
-question = together(goal, budget, points, remove, player, as_json)

@@ -19,7 +19,7 @@ from golfsolve.cli.files import choose_position, display_name, game_of, open_inp
 from golfsolve.errors import InputError, in_file, notice, notices_to
 from golfsolve.game.cards import UNSEEN
 from golfsolve.game.position import Position
-from golfsolve.game.rules import Goal
+from golfsolve.game.rules import GOALS, SCORINGS, Goal
 from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Arrangement
@@ -29,6 +29,30 @@ from golfsolve.views.terminal import complain, with_progress, with_spinner, writ
 
 if TYPE_CHECKING:
     from golfsolve.notation.deal_files import Deal
+
+
+_request_options = options.together(
+    options.choice(
+        "--goal",
+        GOALS,
+        help="`score` proves the best score, and `win` stops at the verdict, which is faster. With "
+        "--player expert it is what to play for. With --points, `win` counts only winning lines.  "
+        "[default: score when solving small games such as Golf and TriPeaks, and win otherwise]",
+    ),
+    options.budget,
+    options.choice(
+        "--points", SCORINGS, help="Find the line with the most TriPeaks points, by this scoring."
+    ),
+    click.option(
+        "--remove",
+        metavar="RANK=N",
+        multiple=True,
+        callback=options.at_most_one,
+        help="Find the fewest moves that remove N cards of a rank, as in K=2.",
+    ),
+    options.player,
+    options.as_json,
+)
 
 
 @dataclass(frozen=True)
@@ -48,6 +72,9 @@ class _Request:
             options.refuse("--budget", "--points", "--remove", because=options.NOT_FOR_A_PLAYER)
         if self.remove is not None:
             options.refuse("--goal", because="does not go with --remove, which is its own goal")
+        if options.is_typed("--variant"):  # so a bad option is refused once, not for each file
+            for variant in self.variants:
+                self._question(variant)
 
     def _question(self, variant: Variant) -> Question:
         return settle_question(variant, self.goal, self.budget, self.points, self.remove)
@@ -82,9 +109,9 @@ class _Request:
 
 @click.command()
 @click.argument("number", metavar="SEED", type=options.Seed())
-@options.variants
+@options.several_variants()
 @options.shuffle
-@options.question
+@_request_options
 def seed(number: int | str, shuffle: str | None, **settings: Any) -> None:
     """Solve a numbered deal, and show the moves.
 
@@ -106,18 +133,24 @@ def seed(number: int | str, shuffle: str | None, **settings: Any) -> None:
 
 @click.command()
 @click.argument("files", type=options.FILE, metavar="FILE...", nargs=-1, required=True)
-@options.variants
+@options.several_variants(default="the games that a JSON file names, or else A,B,C")
 @options.arrangement
-@options.question
+@_request_options
 def solve(files: tuple[str, ...], given: Arrangement, **settings: Any) -> None:
     """Solve boards that you typed or saved.
 
-    A board is an opening or a game in progress. `golfsolve deal 7` prints one to copy: the stock,
-    the waste card, and a line for each column with its exposed card last. A FILE may also have many
-    deals, one on each line, and - reads standard input.
+    A board is an opening or a game in progress. `golfsolve deal 1000` prints one to copy: the
+    stock, the waste card, and a line for each column with its exposed card last. Suits may be left
+    out. A FILE may also have many deals, one on each line, and - reads standard input.
+
+    The answer has the best line, and the best score after each possible next move.
 
     Write ?? for a card that you do not know yet. If the known cards cannot win, the answer is the
     shortest way to turn up an unknown one.
+
+    \b
+    golfsolve solve board.txt -v B
+    golfsolve solve decks.txt -v tripeaks --order rows,waste,stock --json
     """
     request, refused = _Request(**settings), False
     asked = request.variants if options.is_typed("--variant") else ()
@@ -155,8 +188,16 @@ def _deals(file: str, variants: tuple[Variant, ...], given: Arrangement) -> Iter
 @click.command()
 @options.position
 @options.one_variant(unless_saved=True)
-@options.hidden_goal
-@options.as_dealt
+@options.choice(
+    "--goal",
+    GOALS,
+    default="win",
+    show_default=True,
+    help="Play for the best chance to win, or for the best expected score.",
+)
+@click.option(
+    "--as-dealt", is_flag=True, help="Insist that the board names every card, as a whole deal does."
+)
 @options.estimate
 @options.as_json
 def odds(
@@ -172,12 +213,19 @@ def odds(
 ) -> None:
     """Find the best move without seeing the hidden cards.
 
-    Give the position as a board in FILE, or as --seed. Write ?? for a card that is face down. The
-    stock's order is ignored, so a count will do, as in `Stock: 12 cards`. If you know its order,
-    use `solve` instead.
+    It gives the chance to win after each legal move. Give the position as a board in FILE, written
+    as for `solve`, or as --seed. Write ?? for a card that is face down. If a board names every
+    card, those that the game deals face down are hidden for you.
+
+    The stock's order is ignored, so a count will do, as in `Stock: 12 cards`. If you know its
+    order, use `solve` instead.
 
     The answer is exact for Golf and games of its size, if the board shows which cards are in the
-    stock. Otherwise it is an estimate, which is marked as one.
+    stock. That can take minutes early in a game. Any other answer is marked as an estimate.
+
+    \b
+    golfsolve odds board.txt -v tripeaks
+    golfsolve odds --seed 1000 -v B --estimate
     """
     from golfsolve.analysis.odds import is_worked_out, odds_along
     from golfsolve.views.odds import odds_json, show_odds

@@ -1,18 +1,21 @@
-"""Prints the table of named games, or the description of one game."""
+"""Prints the list of games, the description of one, and its deals as decks."""
 
 from collections.abc import Sequence
 from typing import Any
 
-from golfsolve.errors import counted
-from golfsolve.game.cards import UNSEEN
+from golfsolve.dealing.shuffles import Shuffle, deal
+from golfsolve.errors import counted, notice
+from golfsolve.game.cards import ALL_CARDS, UNSEEN
 from golfsolve.game.position import Position
 from golfsolve.game.rules import RULES
 from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.notation.decks import Order, deck_line, order_line, written_order
 from golfsolve.notation.games import short_names
 from golfsolve.views import cards
-from golfsolve.views.terminal import show
+from golfsolve.views.terminal import show, write
 from golfsolve.views.text import FEW_GAMES, heading, labelled, table
 
+_WORTH_COMPILING = 2000  # from this many deals on, the compiled shuffle repays its loading
 _HOW_TO_CHANGE = """\
 To change a game, add changes to its name, as in -v B+6x6+must-play. They are
 6x5, rule=C, decks=2, jokers=2, stock=15, must-play, face-down and face-up.
@@ -93,3 +96,34 @@ def game_json(game: Variant) -> dict[str, Any]:
     names = ("title", "aliases", "rule", "decks", "jokers", "must_play", "face_down")
     fields = {"variant": game.name} | {name: getattr(game, name) for name in names}
     return fields | {"tableau": game.tableau_size, "stock": game.stock_size, **shape}
+
+
+def show_decks(seeds: range, game: Variant, shuffle: Shuffle, order: Order) -> None:
+    """Print a line that names the order of the cards, and then each deal's cards on a line."""
+    write(order_line(order) + "\n")
+    if not seeds[_WORTH_COMPILING - 1 :]:
+        write("".join(deck_line(deal(seed, game, shuffle), order) + "\n" for seed in seeds))
+        return
+    import numpy as np
+
+    from golfsolve.dealing.sources import Seeds
+
+    names, indexes = np.array(ALL_CARDS, object), written_order(game, order)
+    while some := seeds[:_WORTH_COMPILING]:
+        decks = Seeds(shuffle).lot(np.array(some)).decks(game)
+        write("".join(" ".join(deck) + "\n" for deck in names[decks[:, indexes]].tolist()))
+        seeds = seeds[_WORTH_COMPILING:]
+
+
+def note_repeats(seeds: range, shuffle: Shuffle) -> None:
+    """Give a notice if some of these seeds deal the same cards as an earlier one."""
+    if not seeds[1:]:
+        return
+    from golfsolve.dealing.sources import count_repeats
+
+    if repeats := count_repeats(shuffle, seeds):
+        verb = "repeats" if repeats == 1 else "repeat"
+        notice(
+            f"{repeats:,} of these deals {verb} an earlier one: seeds such as 12 and 1212 shuffle "
+            "alike." + " From seed 1000 on that is rare." * (seeds.start < 1000)
+        )

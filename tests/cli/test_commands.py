@@ -64,11 +64,52 @@ def test_a_whole_answer_fits_a_screen_and_a_loss_ends_with_what_is_left():
     assert "Left:" not in golfsolve("seed", 0, "-v", "B").stdout
 
 
-def test_one_deal_is_printed_without_rich():
-    golfsolve("seed", 0)  # compiling shows its progress with rich
-    result = golfsolve("seed", 0, env={"PYTHONPROFILEIMPORTTIME": "1"})
-    assert " golfsolve.views.answers" in result.stderr
-    assert " rich\n" not in result.stderr
+def test_a_warm_seed_imports_no_compiler_and_no_reader():
+    golfsolve("seed", 0)
+    imports = golfsolve("seed", 0, env={"PYTHONPROFILEIMPORTTIME": "1"}).stderr.split()
+    assert "golfsolve.views.answers" in imports
+    assert not {"numba", "golfsolve.notation.boards"} & set(imports)
+
+
+def test_games_are_answered_in_the_order_of_their_table():
+    for command in ("seed", 1000, "--budget", 9), ("games",):
+        found = answers(*command, "-v", "tripeaks,B+6x6,B")
+        assert [each["variant"] for each in found] == ["B", "B+6x6", "tripeaks"]
+
+
+@pytest.mark.parametrize(("first", "count"), [(1, 50), (11, 1), (1000, 50), (0, 2001)])
+def test_deal_says_how_many_decks_it_repeats(first, count):
+    result = golfsolve("deal", first, "--count", count)
+    _, *decks = result.stdout.splitlines()
+    assert len(decks) == count
+    repeats = count - len(set(decks))
+    assert re.findall("Note: ([0-9]+) of these", result.stderr) == [str(repeats)] * bool(repeats)
+
+
+def test_a_decks_name_follows_it_into_the_answer():
+    order, *decks = golfsolve("deal", 1000, "--count", 2).stdout.splitlines()
+    file = f"{order}\nMonday: {decks[0]}\n{decks[1]}\n"
+    found = answers("solve", "-", "-v", "A", stdin=file)
+    assert [(each["seed"], each["name"]) for each in found] == [(1, "Monday"), (2, None)]
+    assert "deal 1 (Monday)\n" in golfsolve("solve", "-", "-v", "A", stdin=file).stdout
+
+
+def test_odds_says_in_one_line_that_it_ignores_a_stocks_order():
+    game = ("-v", "B+3x2+stock=3")
+    board = golfsolve("deal", 1000, *game).stdout
+    [line] = golfsolve("odds", "-", *game, stdin=board).stderr.splitlines()
+    assert "ignores the order" in line
+    assert "`golfsolve solve`" in line
+    counted = re.sub("Talon: .*", "Stock: 3 cards", board)
+    assert "ignores" not in golfsolve("odds", "-", *game, stdin=counted).stderr
+    assert not golfsolve("odds", "--seed", 1000, *game).stderr
+
+
+def test_a_shuffle_that_agrees_with_the_file_is_accepted():
+    game = ("-v", "B+3x2+stock=3")
+    file = golfsolve("deal", 1000, *game, "--json").stdout
+    assert answers("odds", "-", "--shuffle", "politaire", stdin=file)
+    assert "--shuffle is for a seed" in refusal("odds", "-", "--shuffle", "kpat", stdin=file)
 
 
 @pytest.mark.parametrize("name", ["B", "tripeaks", "thieves", "black-hole"])
