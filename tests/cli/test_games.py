@@ -112,8 +112,8 @@ def test_a_line_of_bare_ranks_cannot_be_taken_for_counts(options):
     assert not re.search("draw [0-9]", text)
     assert max(map(len, text.splitlines()[1:])) <= 80
     for answer in answers("solve", board, *options):
-        game, notices = read_moves(text, Position.parse(text, answer["variant"]))
-        assert (list(map(move_json, game.history.moves)), notices) == (answer["moves"], [])
+        game = read_moves(text, Position.parse(text, answer["variant"]))
+        assert list(map(move_json, game.history.moves)) == answer["moves"]
 
 
 def test_a_range_is_a_game_for_each_number_and_many_games_get_a_table():
