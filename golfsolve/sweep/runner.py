@@ -1,1 +1,0 @@
-from golfsolve.sweep import best_scores as best_scores
