@@ -159,12 +159,12 @@ class _Job(ExitStack):
         from golfsolve.dealing.sources import Seeds
 
         if self.deals is None:
-            first, numbering = None, find_shuffle(self.shuffle)
+            first, shuffle = None, find_shuffle(self.shuffle)
             if self.start is not None:
-                first, numbering = settle_seed(self.start, self.shuffle)
+                first, shuffle = settle_seed(self.start, self.shuffle)
             for game in games:
-                numbering.check_variant(game)
-            return games, Seeds(numbering), numbering.batch_seeds(first, count)
+                shuffle.check_variant(game)
+            return games, Seeds(shuffle), shuffle.batch_seeds(first, count)
         with in_file(display_name(self.deals)), open_input(self.deals) as opened:
             typed = games if options.is_typed("--variant") else ()
             file = DealFile(opened, typed, arrangement(order=self.order), default=games)
@@ -245,9 +245,9 @@ class _Job(ExitStack):
 @click.option(
     "--goal",
     type=click.Choice(GOALS, case_sensitive=False),
-    help="`score` proves the best score, and `win` only whether the deal can be won. With --player "
-    "or --hidden-stock it is what to play for.  [default: score when solving small games such as "
-    "Golf and TriPeaks, and win otherwise]",
+    help="`score` proves the best score, and `win` only whether the deal can be won. For the "
+    "expert or with --hidden-stock, it is what to play for.  [default: score when solving small "
+    "games such as Golf and TriPeaks, and win otherwise]",
 )
 @options.budget
 @click.option(
@@ -287,6 +287,10 @@ def batch(
     from golfsolve.surveys.measures import choose_measure
 
     with _Job(**shared) as job:
+        if goal == "score" and players and "expert" not in players and not job.resume:
+            raise InputError(
+                "--goal score has no effect on these players: only the expert heeds it"
+            )
         games, source, seeds = job.source(variants, count or (None if job.deals else 10_000))
         measures = [
             choose_measure(game, source.name, goal, budget, engine, hidden_stock, player)
@@ -365,7 +369,7 @@ def grade(
             raise options.needs_a_variant()
         measure = Graded(games[0], source.name, tries)
         if wanted:
-            wanted.check(measure)
+            wanted.check(tries)
         with job.running([measure]) as (runner, csv):
             grading = Grading([measure], source, seeds, runner, csv, progress, wanted, count)
             summary = grading.summarise(print_levels)

@@ -22,8 +22,10 @@ Mask: TypeAlias = NDArray[np.bool_]
 Cells: TypeAlias = Mapping[str, str]  # of one row, by column
 
 DEAL_COLUMNS = ("variant", "shuffle", "seed")
+MILLION = 10**6  # a fraction in a row has six decimals, and is summed in whole millionths
 
-# The results for one lot of deals, by measure. No two chunks of a survey share a seed.
+# A worker is sent some deals, a `Lot`, and sends back a chunk: their rows, by measure. No two
+# chunks of a survey share a seed.
 Chunk: TypeAlias = Mapping["Measure", Rows]
 
 
@@ -103,7 +105,7 @@ class Measure(ABC):
     # Merging several rows for one deal
 
     def preference(self, rows: Rows) -> NDArray[Any]:
-        """Rank the rows, from the most preferred up. Of one deal's rows, the lowest is kept."""
+        """Return a sort key for each row. Of one deal's rows, the one with the lowest is kept."""
         return np.zeros(len(rows))
 
     def contradict(self, kept: Rows, others: Rows) -> Mask:
@@ -200,6 +202,10 @@ def results_of(rows: Rows) -> NDArray[np.object_]:
     return plain.view(f"V{rows.itemsize}").astype(object)
 
 
+def six_decimals(number: Any) -> Any:
+    return np.rint(number * MILLION) / MILLION + 0.0  # adding 0.0 turns -0.0 into 0.0
+
+
 def score_limits(variant: Variant) -> tuple[int, int]:
     """Return the lowest and the highest score that a deal can have."""
     return -variant.stock_size, variant.tableau_size
@@ -247,7 +253,7 @@ def read_number(cells: Cells, column: str, lowest: int, highest: int) -> float:
         raise InputError(f"the {column} {quoted(text)} is not a number") from None
     if not lowest <= number <= highest:
         raise InputError(f"the {column} {quoted(text)} is not from {lowest} to {highest}")
-    return number
+    return float(six_decimals(number))
 
 
 def read_status(cells: Cells) -> str:
@@ -262,7 +268,7 @@ def read_truth(cells: Cells, column: str) -> bool:
     return _TRUTH[word]
 
 
-def numbering_of(shuffle: str) -> Shuffle:
+def shuffle_named(shuffle: str) -> Shuffle:
     """Return the shuffle that a CSV names. A file of deals gets a stand-in that counts from 1."""
     is_file = _FILE_OF_DEALS.fullmatch(shuffle)
     return Shuffle(shuffle, 1, 2**63 - 1, (), by_rows=False) if is_file else find_shuffle(shuffle)
@@ -270,7 +276,7 @@ def numbering_of(shuffle: str) -> Shuffle:
 
 def parse_row(kind: type[Measure], cells: Cells) -> tuple[Measure, bytes]:
     """Return a row's measure, and its result as `results_of` would give it."""
-    variant, shuffle = named_variant(tidy(cells["variant"])), numbering_of(tidy(cells["shuffle"]))
+    variant, shuffle = named_variant(tidy(cells["variant"])), shuffle_named(tidy(cells["shuffle"]))
     shuffle.check_variant(variant)
     measure, fields = kind.parse(variant, shuffle.name, cells)
     return measure, np.array((0, *fields), kind.ROW).tobytes()

@@ -22,7 +22,7 @@ from numpy.typing import NDArray
 
 from golfsolve.errors import InputError, LineError, RunError, counted, in_file, located, printable
 from golfsolve.notation.text import encoding_of, require_text, short_lines
-from golfsolve.surveys.base import Measure, Rows, numbering_of, parse_row, read_whole, tidy
+from golfsolve.surveys.base import Measure, Rows, parse_row, read_whole, shuffle_named, tidy
 from golfsolve.surveys.csv_output import MOST_REMEMBERED
 from golfsolve.surveys.grades import Graded
 from golfsolve.surveys.measures import Hidden, Played, Solved
@@ -122,7 +122,7 @@ class _RowReader:
                     is_plain = text.isdecimal() and len(text) < 20
                     seed = int(text) if is_plain else read_whole(text, "seed")
                     if not lowest <= seed <= highest:
-                        shuffle = numbering_of(tidy(cells[self._header.index("shuffle")]))
+                        shuffle = shuffle_named(tidy(cells[self._header.index("shuffle")]))
                         shuffle.check_seed(seed, in_batch=True)  # raises, and names the range
                     found += result, seed, line
                 line = offset + reader.line_num
@@ -152,7 +152,7 @@ class _RowReader:
         if len(self._parsed) > MOST_REMEMBERED:
             self._parsed.clear()
         measure, result = parse_row(self._kind, dict(zip(self._columns, others, strict=True)))
-        shuffle, found = numbering_of(measure.shuffle), self._found.setdefault(measure, [])
+        shuffle, found = shuffle_named(measure.shuffle), self._found.setdefault(measure, [])
         self._parsed[others] = result + _NO_ORIGIN, shuffle.first, shuffle.last_in_batch, found
         return self._parsed[others]
 

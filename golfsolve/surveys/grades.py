@@ -27,6 +27,7 @@ from golfsolve.notation.writing import board_json, move_json
 from golfsolve.progress import Heartbeat
 from golfsolve.surveys.base import (
     DEAL_COLUMNS,
+    MILLION,
     Cells,
     Chunk,
     Mask,
@@ -37,6 +38,7 @@ from golfsolve.surveys.base import (
     read_status,
     read_whole,
     score_limits,
+    six_decimals,
     tidy,
 )
 from golfsolve.surveys.csv_output import CsvFile
@@ -54,7 +56,6 @@ _SAMPLE_SIZE, _SAMPLE_SEEDS = 1000, range(10**15, 10**15 + 20_000)
 _ENOUGH_TO_JUDGE = 100  # winnable deals
 _PATIENCE = 3.0  # seconds of work on the scale before a notice says what takes so long
 _WINS_SHIFT = 48  # an ease has the wins in its high bits, above what breaks their ties
-_MILLION = 10**6  # win shares have up to six decimals
 _MOST_LISTED = 30  # deals in a summary
 _ROWS_CHECKED, _SHARES_CHECKED = 256, 32  # how much of a resumed file is graded again
 
@@ -128,10 +129,7 @@ class Graded(Measure):
         # The difficulty is the percentage of the sample that is easier, with ties counting half.
         harder, no_easier = (np.searchsorted(self.scale, ease, side) for side in ("left", "right"))
         tenths = 1000 - 500 * (harder + no_easier) // max(len(self.scale), 1)
-        return self.share_of(ease >> _WINS_SHIFT), tenths / 10
-
-    def share_of(self, wins: Integers) -> Any:
-        return np.rint(wins * _MILLION / self.tries) / _MILLION
+        return six_decimals((ease >> _WINS_SHIFT) / self.tries), tenths / 10
 
     def compute(self, lot: Lot, heartbeat: Heartbeat) -> Rows:
         scores, bounds, ease = self.try_out(lot, heartbeat)
@@ -154,7 +152,7 @@ class Graded(Measure):
     @classmethod
     def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
         status, score = read_status(cells), read_whole(cells["score"], "score")
-        win_share = round(read_number(cells, "win_share", 0, 1) * _MILLION) / _MILLION
+        win_share = read_number(cells, "win_share", 0, 1)
         difficulty, grade, possible = math.nan, tidy(cells["grade"]), [status]
         if score <= 0:
             difficulty = round(read_number(cells, "difficulty", 0, 100) * 10) / 10
@@ -209,14 +207,14 @@ class GradeTally(Tally):
         for grade in GRADES:
             shares = rows["win_share"][rows["grade"] == grade]
             self.counts[grade] += len(shares)
-            self._millionths[grade] += round(shares.sum() * _MILLION)
+            self._millionths[grade] += round(shares.sum() * MILLION)
             if grade in self.never_won:
                 self.never_won[grade] += int((shares == 0).sum())
 
     @property
     def win_shares(self) -> dict[str, float]:
         """The share of its tries that the player won, for each grade that has a deal."""
-        return {g: self._millionths[g] / (_MILLION * n) for g, n in self.counts.items() if n}
+        return {g: self._millionths[g] / (MILLION * n) for g, n in self.counts.items() if n}
 
     @property
     def rare_grades(self) -> dict[str, float]:
@@ -255,11 +253,11 @@ class Wanted:
         lowest, highest = self.percent or (0, 100)
         return (lowest / 100 <= shares) & (shares <= highest / 100)
 
-    def check(self, measure: Graded) -> None:
+    def check(self, tries: int) -> None:
         """Raise InputError if no deal could be wanted, whatever its cards."""
-        shares = measure.share_of(np.arange(measure.tries + 1))
+        shares = six_decimals(np.arange(tries + 1) / tries)
         if not len(shares := shares[self._in_range(shares)]):
-            raise InputError(f"no share of {measure.tries:,} tries is in that range: raise --tries")
+            raise InputError(f"no share of {tries:,} tries is in that range: raise --tries")
         floors = [FLOORS.get(grade, 0) for grade in self.grades if grade in WINNABLE_GRADES]
         if self.percent and min(floors, default=2) > shares.max():
             needs = f"easy needs {FLOORS['easy']:.0%} and medium {FLOORS['medium']:.0%}"

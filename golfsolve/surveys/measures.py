@@ -21,6 +21,7 @@ from golfsolve.jit.vectors import VECTOR_BYTES
 from golfsolve.progress import Heartbeat
 from golfsolve.surveys.base import (
     DEAL_COLUMNS,
+    MILLION,
     Cells,
     Mask,
     Measure,
@@ -31,12 +32,39 @@ from golfsolve.surveys.base import (
     read_truth,
     read_whole,
     score_limits,
+    six_decimals,
     tidy,
 )
 from golfsolve.surveys.scores import Scored
 from golfsolve.surveys.stats import Interval, Mean, rounded
 
 _ANY_NUMBER = re.compile(r"([0-9][0-9.,' _]*(e\+?[0-9]+)?)?")  # or an empty cell
+_TOLERANCE = 50  # millionths: a spreadsheet may keep only four decimals
+_CHANCE_BINS = 10
+
+
+def choose_measure(
+    variant: Variant,
+    shuffle: str,
+    goal: str | None = None,
+    budget: int | None = None,
+    engine: str = "auto",
+    hidden: bool = False,
+    player: str | None = None,
+) -> Measure:
+    """Return the measure that a batch's options ask for. `shuffle` is a deal source's name."""
+    if not hidden and player is None:
+        return Solved.with_defaults(variant, shuffle, goal, budget, engine)
+
+    chosen_goal = find_goal(goal or "win")
+    if hidden and player is not None:
+        raise InputError("a player never sees the stock: ask for a player or for a hidden stock")
+    if budget is not None or engine != "auto":
+        subject = "a hidden stock is always solved whole: it" if hidden else "a player"
+        raise InputError(f"{subject} takes no budget or engine")
+    if player is not None:
+        return Played(variant, shuffle, chosen_goal, one_of(PLAYERS, player, "player"))
+    return Hidden.checked(variant, shuffle, chosen_goal)
 
 
 @dataclass(frozen=True)
@@ -76,8 +104,8 @@ class Solved(Scored):
     @property
     def largest_chunk(self) -> int:
         if self.engine == "sweep":
-            numbering = self.variant.layout.numbering  # which the time for a deal goes with
-            return 2048 if numbering < 10**6 else 256 if numbering <= 1 << 24 else VECTOR_BYTES
+            tableaus = self.variant.layout.numbering  # the more there are, the slower each deal
+            return 2048 if tableaus < 10**6 else 256 if tableaus <= 1 << 24 else VECTOR_BYTES
         return 1 if self.goal == "score" and not self.variant.is_small else 64
 
     def compute(self, lot: Lot, heartbeat: Heartbeat) -> Rows:
@@ -126,7 +154,9 @@ class Solved(Scored):
         claimed = status, removed, score, optimal
         lowest, highest = score_limits(variant)
         if lowest <= score <= highest:
-            for bound in score, min(score, 1), min(score, 1) - 1:  # optimal, lost, or neither
+            # The row is sound if some lower bound reproduces it. A bound may prove the score, or
+            # only that the deal is lost, or nothing.
+            for bound in score, min(score, 1), NO_LOWER_BOUND:
                 found = solved(variant.tableau_size, score, bound)
                 if (found.status, found.removed, found.score, found.optimal) == claimed:
                     return cls(variant, shuffle), claimed
@@ -199,11 +229,6 @@ class Played(Scored):
         return cls(variant, shuffle, goal, player), (score <= 0, removed, score)
 
 
-_MILLION = 10**6  # values have six decimals
-_TOLERANCE = 50  # millionths: a spreadsheet may keep only four decimals
-_CHANCE_BINS = 10
-
-
 @dataclass(frozen=True)
 class Hidden(Measure):
     """Each deal's value: its chance to win, or its expected score."""
@@ -236,8 +261,8 @@ class Hidden(Measure):
                 [found] = exact_odds([view], self.goal, lambda done: heartbeat())
             except RunError as error:
                 raise RunError(f"seed {seed} under {self.variant.title}: {error}") from None
-            values.append(_six_decimals(found.value))
-        return self.new_rows(seed=lot.seeds, value=values)
+            values.append(found.value)
+        return self.new_rows(seed=lot.seeds, value=six_decimals(np.array(values)))
 
     @property
     def settings(self) -> dict[str, str]:
@@ -249,7 +274,7 @@ class Hidden(Measure):
     @classmethod
     def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
         measure = cls(variant, shuffle, find_goal(tidy(cells["goal"])))
-        return measure, (_six_decimals(read_number(cells, "value", *measure.limits)),)
+        return measure, (read_number(cells, "value", *measure.limits),)
 
     def preference(self, rows: Rows) -> Integers:
         # Any fixed rule will do, so long as the order of the files cannot affect which row is kept.
@@ -285,13 +310,13 @@ class ValueTally(Tally):
 
     @property
     def mean(self) -> float:
-        return self._mean.value / _MILLION
+        return self._mean.value / MILLION
 
     @property
     def interval(self) -> Interval:
         """The mean's 95% interval."""
-        low, high = self._mean.interval(*(limit * _MILLION for limit in self.measure.limits))
-        return low / _MILLION, high / _MILLION
+        low, high = self._mean.interval(*(limit * MILLION for limit in self.measure.limits))
+        return low / MILLION, high / MILLION
 
     def _figures(self) -> dict[str, Any]:
         return {
@@ -301,33 +326,5 @@ class ValueTally(Tally):
         }
 
 
-def _six_decimals(value: float) -> float:
-    return round(value * _MILLION) / _MILLION
-
-
 def _millionths(rows: Rows) -> Integers:
-    return np.asarray(np.rint(rows["value"] * _MILLION), np.int64)
-
-
-def choose_measure(
-    variant: Variant,
-    shuffle: str,
-    goal: str | None = None,
-    budget: int | None = None,
-    engine: str = "auto",
-    hidden: bool = False,
-    player: str | None = None,
-) -> Measure:
-    """Return the measure that a batch's options ask for. `shuffle` is a deal source's name."""
-    if not hidden and player is None:
-        return Solved.with_defaults(variant, shuffle, goal, budget, engine)
-
-    chosen_goal = find_goal(goal or "win")
-    if hidden and player is not None:
-        raise InputError("a player never sees the stock: ask for a player or for a hidden stock")
-    if budget is not None or engine != "auto":
-        subject = "a hidden stock is always solved whole: it" if hidden else "a player"
-        raise InputError(f"{subject} takes no budget or engine")
-    if player is not None:
-        return Played(variant, shuffle, chosen_goal, one_of(PLAYERS, player, "player"))
-    return Hidden.checked(variant, shuffle, chosen_goal)
+    return np.asarray(np.rint(rows["value"] * MILLION), np.int64)

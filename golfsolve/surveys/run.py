@@ -165,7 +165,9 @@ def _split(seeds: range | Integers, measures: Sequence[Measure], jobs: int) -> I
 
     Lots shrink towards the end, so that all the workers finish together.
     """
-    step = min(measure.chunk_step for measure in measures)
+    # A measure with small chunks is a slow one, so it is the one whose step matters.
+    slow = [measure for measure in measures if measure.largest_chunk <= 256] or measures
+    step = max(measure.chunk_step for measure in slow)
     largest = min(measure.largest_chunk for measure in measures)
     largest = math.ceil(largest / max(len(measures) / _MEASURES_AT_FULL_SIZE, 1))
     while len(ahead := seeds[: 2 * jobs * largest]):

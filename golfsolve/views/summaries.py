@@ -397,9 +397,11 @@ def _grades(tally: GradeTally, names: Names) -> Iterator[str]:
 def _each_grade(tally: GradeTally) -> Iterator[str]:
     """Yield a table with a row for each deal, if the deals are few."""
     rows = []
-    for seed, status, _, share, difficulty, grade in (row.item() for row in tally.rows):
-        figures = [f"{share:.1%}", f"{difficulty:.1f}"] if status == "won" else ["", ""]
-        rows.append([str(seed), str(grade), *figures, printable(tally.name_of(seed) or "")])
+    for row in tally.rows:
+        figures = [f"{row['win_share']:.1%}", f"{row['difficulty']:.1f}"]
+        shown = figures if row["status"] == "won" else ["", ""]
+        name = printable(tally.name_of(int(row["seed"])) or "")
+        rows.append([str(row["seed"]), str(row["grade"]), *shown, name])
     if rows:
         deal = "Seed" if tally.measure.shuffle in SHUFFLES else "Deal"
         headings = [deal, "Grade", "Win share", "Difficulty"] + ["Name"] * any(r[-1] for r in rows)

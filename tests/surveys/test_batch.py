@@ -214,6 +214,7 @@ def test_hidden_stock_scores():
         ("-o - --force", "no file to replace"),
         ("--order rows,waste,stock", "add --deals"),
         ("--player greedy --engine dfs", "no budget or engine"),
+        ("--player greedy --goal score", "only the expert"),
         ("-v B+stock=9..8", "backward"),
         ("-o - --resume", "regular file"),
         ("--colour", "No such option"),

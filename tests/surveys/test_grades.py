@@ -167,6 +167,8 @@ def test_levels_by_win_share(tmp_path, only, tries):
     shares = [each["win_share"] for each in levels if each["grade"] == "medium"]
     assert summary["win_shares"]["medium"] == pytest.approx(np.mean(shares))
 
+    assert re.search(rf"\n{levels[-1]['seed']} +[a-z]+ +\d", golfsolve("report", path).stdout)
+
     whole = path.read_text()
     path.write_text(whole[: len(whole) // 2])
     assert answers(*job, path, "--resume") == levels
