@@ -41,7 +41,7 @@ def tries_to_win(deal: Position, with_expert: bool) -> int | None:
 
     Without the expert, the first try too goes for the nearest unknown card.
     """
-    coach = Coach(Attempt.dealt(History(deal)), "win")
+    coach = Coach([Attempt.dealt(History(deal))], "win")
     if not with_expert:
         coach.retry()
     while coach.view.cards_left:

@@ -1,12 +1,13 @@
 """A course: consecutive deals, or *holes*, played by the solver or by a simulated player."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import NamedTuple
 
 from golfsolve.analysis.simulate import simulate
 from golfsolve.analysis.solve import solve
 from golfsolve.game.position import Position
-from golfsolve.game.rules import PAR
+from golfsolve.game.rules import PAR, Goal
 from golfsolve.game.solution import Solution, solved
 from golfsolve.game.variants import Variant
 
@@ -26,6 +27,15 @@ class Scorecard(NamedTuple):
         """The sum of the holes: won at 0 or less, and lost if its lower bound is above 0."""
         lower_bound = sum(max(hole.lower_bound, -self.variant.stock_size) for hole in self.holes)
         return solved(0, sum(hole.score for hole in self.holes), lower_bound)
+
+
+@cache
+def expert_and_best(variant: Variant, shuffle: str, seed: int, goal: Goal) -> tuple[int, Solution]:
+    """Return the expert's score on one hole and the solver's result, as a course finds them."""
+    seeds = range(seed, seed + 1)
+    [expert] = play_course(seeds, [variant], shuffle, None, "expert", goal)
+    [best] = play_course(seeds, [variant], shuffle, None, None, None)
+    return expert.total.score, best.holes[0]
 
 
 def play_course(

@@ -86,8 +86,6 @@ def _named(
 
 def views_of(game: History) -> list[Position]:
     """Return what the player saw before each move, and after the last."""
-    if game.start.stock_hidden:
-        return game.positions
     views = [game.start.view()]
     for step in game.steps:
         views.append(views[-1].following(step.move.source, step.position))

@@ -12,7 +12,6 @@ from golfsolve.analysis.hindsight import Hindsight, hindsight
 from golfsolve.analysis.review import Review, fair_review
 from golfsolve.analysis.solve import solve
 from golfsolve.cli import options
-from golfsolve.cli.fields import hindsight_json, review_json
 from golfsolve.cli.files import (
     choose_position,
     display_name,
@@ -28,6 +27,7 @@ from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.moves import Replay, read_moves
+from golfsolve.views.review import hindsight_json, review_json
 from golfsolve.views.terminal import complain, with_progress, with_spinner, write_json
 
 _NO_MOVES = "give the game with --moves FILE, or a FILE that `play` saved"
@@ -126,9 +126,9 @@ def _replay_own_moves(read_start: _StartReader, file: str, variant: Variant) -> 
     with in_file(display_name(file)):
         saved = read_saved_game(content, variant)
     if saved:
-        if saved.attempt.number > 1:
+        if saved.tries[-1].number > 1:
             notice("only its last try is judged, and the review forgets the earlier ones")
-        return Replay(saved.attempt.history, saved.fault)
+        return Replay(saved.tries[-1].history, saved.fault)
     if not has_moves(content, variant):
         raise InputError(_NO_MOVES)
     return _replay(read_start, file, may_be_a_view=True, at_the_table=True)

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from golfsolve.errors import InputError
-from golfsolve.game.cards import UNSEEN, Card, could_be, without
+from golfsolve.game.cards import UNSEEN, Card, without
 from golfsolve.game.history import History, Location, cards_by_location, with_cards
 from golfsolve.game.position import Position
 from golfsolve.game.validation import check_deck
@@ -19,6 +19,18 @@ class Origin(NamedTuple):
 
     shuffle: str | None = None
     seed: int | None = None
+
+
+class Round(NamedTuple):
+    """A round of consecutive seeds, each of which is a *hole*."""
+
+    holes: int
+    earlier_scores: tuple[int, ...] = ()  # of the holes before the current one
+
+    @property
+    def hole(self) -> int:
+        """The number of the current hole, from 1."""
+        return len(self.earlier_scores) + 1
 
 
 @dataclass(frozen=True)
@@ -32,13 +44,16 @@ class Attempt:
     history: History
     dealt_view: Position | None = None  # in a dealt game: the start, as the player knows it
     number: int = 1
-    # The stock as the typed board listed it. Only a retry relies on that order.
-    typed_stock: tuple[Card, ...] = ()
 
     @classmethod
     def dealt(cls, history: History) -> Attempt:
         """Return a first try at a complete deal, whose player sees only what the game shows."""
         return cls(history, history.start.view())
+
+    @classmethod
+    def coached(cls, history: History) -> Attempt:
+        """Return a first try whose player names each card that turns up, even a level's."""
+        return cls(History.replayed(history.start.view(), history.moves, history.cards()))
 
     @cached_property
     def as_seen(self) -> History:
@@ -49,24 +64,10 @@ class Attempt:
         return History.replayed(self.dealt_view, self.history.moves, cards)
 
     def retried(self) -> Attempt:
-        """Return the next try, which starts with every card that the player has seen or typed."""
-        if self.dealt_view is not None:
-            return Attempt(History(self.history.start), self.as_seen.learned(), self.number + 1)
-        start = self.with_typed_stock() or self.history.learned()
-        return Attempt(History(start), number=self.number + 1)
-
-    def with_typed_stock(self) -> Position | None:
-        """Return `History.learned`, with the stock's unknown cards filled in from `typed_stock`.
-
-        Return None if a draw has contradicted the typed order, or if no card can be filled in.
-        """
-        start, filled = self.history.learned(), {}
-        for depth, (typed, drawn) in enumerate(zip(self.typed_stock, start.stock, strict=False)):
-            if typed != UNSEEN == drawn:
-                filled[Location("stock", depth)] = typed
-            elif typed != UNSEEN and not could_be(typed, drawn):
-                return None
-        return _changed(start, filled) if filled else None
+        """Return the next try, which starts with every card that the player has seen."""
+        if self.dealt_view is None:
+            return Attempt(History(self.history.learned()), number=self.number + 1)
+        return Attempt(History(self.history.start), self.as_seen.learned(), self.number + 1)
 
     def corrected(self, fixes: Mapping[Location, Card]) -> Attempt:
         """Return the try with other cards in these locations, and with the same moves.

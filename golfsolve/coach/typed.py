@@ -1,4 +1,4 @@
-"""A board that a player types into `play` line by line, and mends if it is refused."""
+"""Reads what a player types: a board line by line, moves, cards that turn up, and corrections."""
 
 import re
 from collections.abc import Callable
@@ -6,11 +6,20 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from golfsolve.coach.attempt import Attempt
-from golfsolve.errors import InputError, LineError, counted, listed, notices_to, quoted
-from golfsolve.game.cards import UNSEEN, Card, could_be, rank_of
+from golfsolve.errors import (
+    AmbiguousError,
+    InputError,
+    LineError,
+    counted,
+    listed,
+    notices_to,
+    quoted,
+)
+from golfsolve.game.cards import UNSEEN, Card, could_be, plural, rank_of
 from golfsolve.game.history import History, Location
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
+from golfsolve.notation.moves import UnnamedCardError, read_moves
 from golfsolve.notation.words import GAP, SPELLING, join_cards, read_card, read_cards
 
 _MOST_LINES = 200
@@ -46,19 +55,33 @@ class TypedBoard:
 
     def add(self, line: str) -> Board | None:
         """Add a line. Return the board if the lines now make a complete one, or else None."""
+        if line.lstrip().startswith("{"):
+            board = self._read(line)
+            self._refused, self._fresh = [], [line]
+            return board
         if len(self.lines) == _MOST_LINES:
             raise InputError("that is more lines than a board has: `new` starts again")
         self._fresh.append(line)
         layout = self._variant.layout
         tallest = max(layout.piles if layout.is_columns else len(layout.row_widths), layout.height)
         for lines in self._ways_to_continue():
-            with suppress(InputError):
+            try:
                 board = self._read("\n".join(lines))
-                is_opening = board.attempt.history.start.cards_left == layout.size
-                if is_opening or len(lines) >= tallest + 2:  # with the waste and the stock
-                    self._refused, self._fresh = [], lines
-                    return board
+            except InputError as error:
+                if isinstance(error, AmbiguousError) and len(self.lines) == 1:
+                    return self.end()  # a whole deal on one line, so offer the choices at once
+                continue
+            is_opening = board.attempt.history.start.cards_left == layout.size
+            if is_opening or len(lines) >= tallest + 2:  # with the waste and the stock
+                self._refused, self._fresh = [], lines
+                return board
         return None
+
+    def amend(self, line: str) -> Board:
+        """Add a line to a board that was complete. If that is refused, the line is not kept."""
+        board = self._read("\n".join([*self.lines, line]))
+        self._fresh.append(line)
+        return board
 
     def end(self) -> Board:
         """Return the board once the player ends it. If it is refused, keep its lines and raise."""
@@ -162,8 +185,6 @@ def read_turned_up(text: str, position: Position) -> list[Card]:
 
 def read_typed_moves(text: str, attempt: Attempt) -> History:
     """Read one or more moves, and return them as a game from the current position."""
-    from golfsolve.notation.moves import UnnamedCardError, read_moves
-
     text, real, view = _spaced_draw(text), attempt.history.now, attempt.as_seen.now
     if attempt.number > 1 and _draws_remembered_card(text, view):
         return History(real).after("stock")
@@ -175,6 +196,8 @@ def read_typed_moves(text: str, attempt: Attempt) -> History:
             return game.history
     # Find the reason for the refusal from the player's view, so that it gives no hidden card away.
     cause = f"{quoted(text.strip())} is not a legal move here"
+    if attempt.dealt_view:
+        cause += ": let each card turn up before you play on it or name it"
     try:
         fault = read_moves(text, view, at_the_table=True).fault
     except InputError as error:
@@ -189,18 +212,16 @@ def _draws_remembered_card(text: str, view: Position) -> bool:
     """Say whether the text, such as `d 4`, is a draw that names the stock's known next card.
 
     After a retry that card needs no name, but the 4 must not then be read as a second move. Naming
-    another card raises an InputError, unless it could be a play: an exposed card, not in digits.
+    another card raises an InputError.
     """
     word, _, rest = text.strip().lower().partition(" ")
     is_known = bool(view.stock) and view.stock[0] != UNSEEN
     if not (word in _DRAW_WORDS and is_known and (card := one_card(rest))):
         return False
-    if could_be(card, view.stock[0]):
-        return True
-    if rest.strip().isdigit() or not any(could_be(card, top) for _, top in view.exposed()):
+    if not could_be(card, view.stock[0]):
         mend = f"if that is wrong, type `d` and then `fix waste {card}`"
         raise InputError(f"the next card of the stock was {view.stock[0]}, not {card}: {mend}")
-    return False
+    return True
 
 
 def read_fixes(text: str, game: History) -> dict[Location, Card]:
@@ -261,3 +282,17 @@ def location_name(location: Location, variant: Variant) -> str:
     if variant.layout.is_columns:
         return f"column {location.pile}.{location.depth + 1}"
     return f"place {location.pile}"
+
+
+def where_named(cards: list[Card], game: History) -> str:
+    """Return a sentence to append to an error, if one of `cards` has a rank that is used up.
+
+    It says where every card of that rank was named, to help find a typo. Otherwise return "".
+    """
+    variant = game.start.variant
+    named = [(location, rank_of(card)) for location, card in game.cards().items() if card != UNSEEN]
+    for rank in (rank_of(card) for card in cards if card != UNSEEN):
+        places = [location_name(location, variant) for location, own in named if own == rank]
+        if places and len(places) == variant.copies(rank):
+            return f". The {plural(rank)} are in {listed(places)}: `fix` corrects a mistyped one"
+    return ""

@@ -8,6 +8,20 @@ from golfsolve.game.position import Position, VariantName
 from golfsolve.notation.games import find_variant
 
 PYSOL_NUMBER = re.compile(r"(?:#?(ms)|#) ?([0-9]{1,40})", re.IGNORECASE)
+_NUMBER = re.compile(
+    r"(-?(?:[0-9]{1,40}|[0-9]{1,3}(?:[,_][0-9]{3}){1,12}))(?:(?:\.([0-9]{1,9}))?([kmg]))?"
+)
+_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
+
+
+def read_number(text: str) -> int | None:
+    """Parse a number such as `10,000` or `1.5M`. Return None unless it is a whole number."""
+    if not (match := _NUMBER.fullmatch(text.strip().lower())):
+        return None
+    whole, decimals, multiple = match.groups("")
+    digits = int(re.sub("[,_]", "", whole) + decimals)
+    number, remainder = divmod(digits * _MULTIPLES[multiple], int(10 ** len(decimals)))
+    return None if remainder else number
 
 
 def settle_seed(seed: int | str, shuffle: str | None) -> tuple[int, Shuffle]:

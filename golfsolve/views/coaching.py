@@ -1,79 +1,134 @@
-"""The cards and advice that `play` shows each turn. A one-deck game fits an 80 by 24 screen."""
+"""What `play` shows each turn, as text or as JSON. A one-deck game fits an 80 by 24 screen."""
 
-import textwrap
 from collections.abc import Sequence
-from functools import partial
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any
 
 from click import style
 
+from golfsolve.analysis.course import Scorecard, expert_and_best
 from golfsolve.analysis.odds import Odds
 from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
-from golfsolve.coach.session import HELP, Session, Settings
+from golfsolve.coach.session import HELP, Reply, Session, Settings
 from golfsolve.coach.typed import one_card
 from golfsolve.errors import as_flags, counted, listed, printable
 from golfsolve.game.cards import UNSEEN, could_be
 from golfsolve.game.position import Move, Position, Source
-from golfsolve.views import cards, parts
-from golfsolve.views.styled import aligned, labelled, show_lines
-from golfsolve.views.terminal import show, with_spinner
+from golfsolve.game.rules import PAR, RULES
+from golfsolve.notation.writing import board_json
+from golfsolve.views import cards
+from golfsolve.views.odds import VALUE_NAMES, odds_json, stated
+from golfsolve.views.review import against_par, fair_review_lines, review_json, scorecard_lines
+from golfsolve.views.text import at_most, dim, heading, labelled, table, wrapped
 
-if TYPE_CHECKING:
-    from rich.console import RenderableType
-
-_MISTAKES_SHOWN, _STOCK_SHOWN = 5, 16
+_STOCK_SHOWN, _MOVES_TOLD = 16, 6
+_MISTAKES_LISTED, _MISTAKES_LISTED_IN_A_ROUND = 5, 2
 _DEAL_VERDICTS = {"won": "could be won", "lost": "could not be won", "unknown": "was not decided"}
 
 
-def sentence(message: str) -> str:
-    """Give a message a full stop, and a capital unless it starts with a card or a quotation."""
-    text = printable(message.removesuffix("."))
-    return (text[0].upper() + text[1:] if text[1:2].islower() else text) + "."
+def state_json(session: Session, reply: Reply) -> dict[str, Any]:
+    """Return the object that `play --json` prints after each line."""
+    coach, holes, notices = session.coach, session.round, list(map(as_flags, reply.notices))
+    outlook, line = coach and coach.outlook(), coach and coach.line()
+    if coach and coach.attempt.number > 1 and outlook in ("retry", "lost"):
+        notices.append(_no_way_on(coach, outlook))
+    fields = {
+        "variant": session.settings.variant.name,
+        "seed": session.origin.seed,
+        "position": coach and board_json(coach.view),
+        "needs": coach.view.needs if coach else [],
+        **odds_json(coach.advice() if coach else None),
+        "over": bool(coach and coach.is_over),
+        "score": coach and coach.view.score,
+        "try": coach and coach.attempt.number,
+        "outlook": outlook,
+        "reveals": line.reveals if line else [],
+        "round": None,
+        "notices": notices,
+        "error": reply.error and as_flags(reply.error),
+    }
+    if ambiguity := session.ambiguity:
+        fields["choices"] = [
+            {"option": as_flags(option), "waste": waste, "draw": draw, "exposed": exposed}
+            for option, _, waste, draw, exposed in ambiguity.choices
+        ]
+    if holes:
+        scores = {"scores": session.scores, "total": sum(session.scores), "par": PAR * holes.holes}
+        fields["round"] = {"hole": holes.hole, "holes": holes.holes, **scores}
+    if coach and coach.challenge:
+        fields["removed_of_rank"] = coach.challenge.removed_by(*coach.game.moves)
+    if coach and coach.is_over:
+        best = coach.best_possible()
+        fields |= {"review": review_json(coach.review()), "status": best and best.status}
+    return fields | {"help": HELP} if reply.command == "help" else fields
 
 
-def wrapped(text: str) -> list[str]:
-    """Break a paragraph into lines of at most 80 characters, at spaces only."""
-    return textwrap.wrap(text, 80, break_long_words=False, break_on_hyphens=False)
+# The prompt
 
 
 def prompt(session: Session) -> str:
     """Return the prompt, which asks for whatever the coach is waiting for."""
     coach = session.coach
+    if session.ambiguity:
+        return "Which choice? > "
     if not coach:
         return "board> "
     if session.awaits_board_end:
         return "The board is complete. Press Enter to start> "
+    if coach.is_over and session.has_more_holes:
+        return "Type n for the next hole> "
     if needs := coach.view.needs:
         if needs == ["stock"]:
             return "Which card did you draw? > "
         return f"Which card{'s' if needs[1:] else ''} turned up in {_piles(needs, coach.view)}? > "
-    return "Draw, and type d and the card, as in `d 4`> " if asks_for_a_draw(coach) else "> "
+    return "Draw, and type d and the card, as in `d 4`> " if asks_for_a_draw(session) else "> "
 
 
-def asks_for_a_draw(coach: Coach) -> bool:
+def asks_for_a_draw(session: Session) -> bool:
     """Say whether the advice is to draw a card that the player will have to name."""
-    odds, view = coach.advice(), coach.view
-    is_draw = bool(odds and odds.moves and odds.moves[0].source == "stock")
-    return is_draw and not coach.attempt.dealt_view and bool(view.begin("stock").needs)
+    if not (coach := session.coach) or coach.attempt.dealt_view:
+        return False
+    odds = coach.advice()
+    is_draw = odds and odds.moves and odds.moves[0].source == "stock"
+    return bool(is_draw and coach.view.begin("stock").needs)
 
 
 def _piles(piles: Sequence[Source], view: Position) -> str:
     return f"{view.variant.layout.pile_word}{'s' if piles[1:] else ''} {listed(piles)}"
 
 
-def show_turn(session: Session, is_hint: bool) -> None:
-    """Print the table with the advice, or how to type a board if there is no game yet."""
-    coach = session.coach
-    if not coach:
-        show_lines(_board_help(session.settings))
-    elif coach.view.needs == ["stock"]:  # the table has not changed, and the prompt asks
-        show_lines(["First name the card that you drew, or undo."] if is_hint else [])
-    else:
-        show_lines(with_spinner("Thinking", partial(_turn, session, coach, is_hint)))
-        if coach.is_over:
-            show(*with_spinner("Reviewing", partial(_ending, coach)))
+# The table and the advice
+
+
+def turn(session: Session, message: Sequence[str] = (), is_thinking: bool = False) -> list[str]:
+    """Return the table, the message, and then the advice or the game's result.
+
+    While the coach `is_thinking`, leave out all that would have to be worked out.
+    """
+    if not (coach := session.coach):
+        return [*message, *_board_help(session.settings)]
+    view = coach.view
+    odds = coach.advice() if session.shows_advice and not is_thinking else None
+    is_spent = odds and coach.outlook() == "retry" and view.unknown_count  # no move is of any use
+    run = coach.advised_run() if odds and odds.moves and not is_spent else []
+    marks = {pile: cards.ASKED for pile in view.needs if pile != "stock"}
+    if not (view.needs or coach.is_over):
+        marks = {pile: cards.PLAYABLE for pile, card in view.exposed() if view.accepts(card)}
+    if run and run[0].source != "stock":
+        marks[run[0].source] = cards.ADVISED
+    lines = [_heading(session, coach), *cards.tableau(view, marks), ""]
+    lines += [_waste_and_stock(view, bool(run) and run[0].source == "stock"), *message]
+    if is_thinking or view.needs:
+        return lines
+    if coach.is_over:
+        return lines + (_end_of_hole(session, coach) if session.round else _end_of_game(coach))
+    if odds:
+        lines += _advice(run, view, _outlook(coach, odds))
+    if odds and session.is_hinted:
+        return lines + _hints(coach, odds)
+    is_first_move = not (coach.game.steps or coach.attempt.number > 1 or session.scores)
+    return lines + _tips(session, coach) if is_first_move else lines
 
 
 def _board_help(settings: Settings) -> list[str]:
@@ -93,49 +148,38 @@ def _board_help(settings: Settings) -> list[str]:
         )
     if game.stock_size and not (settings.peek or settings.as_dealt):
         tips.append("In the middle of a game, add a line like `Stock: 12 cards`.")
+    tips.append("Or type `new random` to be dealt a game.")
     return [line for paragraph in (how, *tips) for line in wrapped(paragraph)]
 
 
-def _turn(session: Session, coach: Coach, is_hint: bool) -> list[str]:
-    view, odds, attempt = coach.view, coach.advice(), coach.attempt
-    # When the program deals, the player finds the moves: advice waits for a hint or a retry.
-    is_advising = is_hint or not attempt.dealt_view or attempt.number > 1
-    is_spent = coach.outlook() == "retry" and view.unknown_count  # no move is of any use
-    run = coach.advised_run() if is_advising and not is_spent else []
-    marks = {pile: cards.ASKED for pile in view.needs if pile != "stock"}
-    if odds:
-        marks |= {move.source: cards.PLAYABLE for move in odds.moves if move.source != "stock"}
-    if run and run[0].source != "stock":
-        marks[run[0].source] = cards.ADVISED
-    lines = ["", _heading(session, coach), *cards.tableau(view, marks), ""]
-    lines.append(_waste_and_stock(view, bool(run) and run[0].source == "stock"))
-    if not odds or not odds.moves:
-        return lines
-
-    lines += _advice(run, view, _outlook(coach, odds))
-    if is_hint:
-        lines += _hints(coach, odds)
-    elif not coach.game.steps and attempt.number == 1:
-        draw = "`d 4` if you drew a 4" if view.stock_hidden and is_advising else "d to draw"
-        how = (
-            "Enter makes the >advised< move, and `run` all of them"
-            if is_advising
-            else "`hint` advises"
-        )
-        tip = f"Type the number above a * card{f', or {draw}' if view.stock else ''}."
-        more = "`retry` uses the stock's order" if attempt.typed_stock else "See also `help`"
-        lines += [style(line, dim=True) for line in (tip, *wrapped(f"{how}. {more}."))]
-    return lines
+def _tips(session: Session, coach: Coach) -> list[str]:
+    """Tell a new player the rule, and what to type."""
+    view, rule = coach.view, RULES[coach.view.variant.rule]
+    names_draws = view.stock_hidden and not coach.attempt.dealt_view
+    draw = "`d 4` if you drew a 4" if names_draws else "d to draw"
+    tips = [f"Type the number above a * card{f', or {draw}' if view.stock else ''}."]
+    if session.shows_advice:
+        tips.append("Enter makes the >advised< move, and `run` all of them. See also `help`.")
+    else:
+        rule = f"A card goes on a waste card that is one rank higher or lower; {rule}."
+        tips = [*wrapped(rule), f"{tips[0]} `hint` advises. See also `help`."]
+    return list(map(dim, tips))
 
 
 def _heading(session: Session, coach: Coach) -> str:
-    words, seed = [session.settings.variant.title], session.origin.seed
-    words += [] if seed is None else [f"seed {seed}"]
-    words += [f"try {coach.attempt.number}"] if coach.attempt.number > 1 else []
+    words, (shuffle, seed), holes = [session.settings.variant.title], session.origin, session.round
+    if holes:
+        so_far = f" ({against_par(holes.earlier_scores)})" if holes.earlier_scores else ""
+        words.append(f"hole {holes.hole} of {holes.holes}{so_far}")
+    if seed is not None:
+        words.append(f"seed {seed}" if shuffle == "politaire" else f"{shuffle} seed {seed}")
+    if coach.attempt.number > 1:
+        words.append(f"try {coach.attempt.number}")
     if not (coach.is_over or coach.view.needs):
         words.append(f"move {len(coach.game.moves) + 1}")
-    words.append(f"{counted(coach.view.cards_left, 'card')} left")
-    return style(printable(", ".join(words)), bold=True)
+    wanted = coach.still_wanted
+    left = f"{counted(coach.view.cards_left, 'card')} left"
+    return heading(", ".join([*words, f"{wanted.counted(wanted.cards)} to go" if wanted else left]))
 
 
 def _waste_and_stock(view: Position, is_advised: bool) -> str:
@@ -152,123 +196,168 @@ def _waste_and_stock(view: Position, is_advised: bool) -> str:
 
 def _advice(run: Sequence[Move], view: Position, outlook: str) -> list[str]:
     """Return the advised moves in bold, then the `outlook` sentence, on one line if both fit."""
-    plays, word = [move for move in run if move.source != "stock"], view.variant.layout.pile_word
-    action = "Draw." if run else ""
-    if plays:
-        steps = [f"{plays[0].card} from {word} {plays[0].source}"]
-        steps += [f"{move.card} ({move.source})" for move in plays[1:]]
-        ending = ", and draw." if len(run) > len(plays) else "."
-        action = f"Play {steps[0]}{', then ' if steps[1:] else ''}{', '.join(steps[1:])}{ending}"
+    steps = _steps(run)
+    if run and run[0].source != "stock":
+        steps[0] = f"play {run[0].card} from {view.variant.layout.pile_word} {run[0].source}"
+    if steps[1:]:
+        steps[1] = f"then {steps[1]}" if steps[2:] or "draw" not in steps[1] else steps[1]
+        steps[-1] = f"and {steps[-1]}" if "draw" in steps[-1] else steps[-1]
+    action = _sentence(", ".join(steps)) if run else ""
     if action and len(action) + len(outlook) < 80:
-        return [f"{style(action, bold=True)} {outlook}"]
-    return [*(style(line, bold=True) for line in wrapped(action)), *wrapped(outlook)]
+        return [f"{heading(action)} {outlook}"]
+    return [*map(heading, wrapped(action)), *wrapped(outlook)]
+
+
+def _steps(moves: Sequence[Move]) -> list[str]:
+    """Name moves in short: `7C (1)` for a play, and `draw x3` for three draws together."""
+    steps = []
+    for is_draw, group in groupby(moves, lambda move: move.source == "stock"):
+        own = [f"{move.card} ({move.source})" for move in group]
+        steps += [f"draw x{len(own)}" if own[1:] else "draw"] if is_draw else own
+    return steps
 
 
 def _outlook(coach: Coach, odds: Odds) -> str:
     """Say what the player can hope for: a chance, an expected score, or where the line leads."""
-    outlook, line = coach.outlook(), coach.line()
-    if not line:
+    outlook, line, asked = coach.outlook(), coach.line(), coach.challenge
+    if not (outlook and line):
+        if asked and coach.is_hopeless():
+            return _sentence(_no_way_on(coach, "lost"))
+        if asked:
+            return "No sure way yet, so the advice plays to clear the tableau."
         if coach.goal == "win" and odds.exact and not odds.value:
-            return "It cannot be won now: play for score, or `retry`."
-        what = "Chance to win" if coach.goal == "win" else "Expected score"
-        return f"{what}: {parts.value(odds.value, coach.goal, odds.exact, 1)}."
-    moves, score = counted(len(line.moves), "move"), parts.at_most(line.score, line.optimal)
+            return "It cannot be won now: the advice plays for the score."
+        return f"{VALUE_NAMES[coach.goal]}: {stated(odds, coach.goal, 1)}."
+    moves = counted(len(line.moves), "move")
     if outlook == "reveal":
         where = "the stock" if "stock" in line.reveals else _piles(line.reveals, coach.view)
         return f"No sure win yet: {moves} will turn up an unknown card in {where}."
+    if outlook == "win" and asked:
+        return f"This is sure to meet the challenge, in {moves}."
     if outlook == "win":
         return f"This is a sure win, in {moves}, with a score of {line.score}."
     if outlook == "unknown":
         return "The search found no win, but it could not rule one out."
+    if asked or (outlook == "retry" and coach.view.unknown_count):
+        return _sentence(_no_way_on(coach, outlook))
+    score = at_most(line.score, line.optimal)
     if outlook == "lost":
         return f"No try can win from this start. The best score from here is {score}."
-    if coach.view.unknown_count:
-        return "This try can neither win nor turn up an unknown card: type `retry`."
     return f"This try cannot win, and its best score is {score}: type `retry` to start again."
+
+
+def _no_way_on(coach: Coach, outlook: str) -> str:
+    """Say that no try can win, or for the outlook "retry" that only another one can."""
+    asked = coach.challenge
+    aim = f"remove {asked.counted(asked.cards)}" if asked else "win"
+    if outlook == "lost":
+        return f"no try can {aim} from this starting position"
+    return f"this try can neither {aim} nor turn up an unknown card: type `retry`"
 
 
 def _hints(coach: Coach, odds: Odds) -> list[str]:
     """List what each move is worth, and the whole way to a sure win or to an unknown card."""
-
-    def name(move: Move) -> str:
-        return "draw" if move.source == "stock" else f"{move.card} ({move.source})"
-
-    line = coach.line()
-    way: list[str] = []
-    if line and (line.reveals or line.status == "won"):
-        way = [*labelled("The way there:", _with_commas(list(map(name, line.moves))))]
-    if line and line.reveals:
-        return way
-    hints = []
+    line, hints = coach.line(), []
     for move in odds.moves:
-        worth = parts.value(move.value, coach.goal, move.exact, 1)
+        worth = stated(move, coach.goal, 1)
         if line and coach.goal == "win":
-            worth = "wins" if move.value else "loses" if odds.exact else "may lose"
-        hints.append(f"{name(move)} {worth}")
-    return [*(labelled("Moves:", _with_commas(hints)) if len(hints) > 1 else ()), *way]
+            worth = "wins" if move.value else "loses" if move.exact else "may lose"
+        hints.append(f"{_steps([move])[0]} {worth}")
+    have_values = not line.reveals if line else not coach.challenge
+    lines = labelled("Moves:", hints, ",") if have_values and hints[1:] else []
+    # The advice itself stops at the first unknown card that turns up.
+    if line and line.status != "lost" and len(line.moves) > len(coach.advised_run()):
+        lines += labelled("The way there:", _steps(line.moves), ",")
+    return lines
 
 
-def _with_commas(items: list[str]) -> list[str]:
-    return [f"{item}," for item in items[:-1]] + items[-1:]
+# The end of a game
 
 
-def _ending(coach: Coach) -> list["RenderableType"]:
+def _end_of_game(coach: Coach) -> list[str]:
     """Return the result, the review of a first try, and what a retry could still do."""
-    from rich.text import Text
-
-    from golfsolve.views.review import fair_review_lines
-
-    view, attempt = coach.view, coach.attempt
-    result = ("No move is left", "bold") if view.cards_left else ("You won", "bold green")
-    on_try = f" on try {attempt.number}" if attempt.number > 1 else ""
-    views: list[RenderableType] = [
-        Text.assemble(result, f"{on_try}, with a score of {view.score}.")
-    ]
-    if attempt.as_seen.start.stock_hidden or not (on_try or attempt.as_seen.start.unknown_count):
-        views += fair_review_lines(coach.game.start, coach.review(), coach.goal, _MISTAKES_SHOWN)
-    if best := coach.best_possible():
+    start, best = coach.attempt.as_seen.start, coach.best_possible()
+    lines, is_first_try = [_result(coach)], coach.attempt.number == 1
+    if (start.stock_hidden or (is_first_try and not start.unknown_count)) and (
+        review := coach.review()
+    ):
+        lines += fair_review_lines(start, review, coach.goal, _MISTAKES_LISTED)
+    if best and not coach.challenge:
         score = f": the best score is {best.score}" if best.optimal else ""
-        status = best.status if view.cards_left else "won"  # the search may have missed this win
-        views.append(f"Knowing every card, this deal {_DEAL_VERDICTS[status]}{score}.")
-    if view.cards_left and not best and coach.is_hopeless():
-        views.append("The cards that you have seen prove that no try can win from this start.")
-    elif view.cards_left and not (best and best.status == "lost"):
-        views.append("Type `retry` to restart the deal with the cards that you have seen.")
-    return [*views, Text("You can type undo, save FILE, new SEED or quit", "dim")]
+        status = "won" if coach.is_won else best.status  # the search may have missed this win
+        lines.append(f"Knowing every card, this deal {_DEAL_VERDICTS[status]}{score}.")
+    if not (coach.is_won or coach.is_hopeless()):
+        lines.append("Type `retry` to restart the deal with the cards that you have seen.")
+    elif not coach.is_won and (coach.challenge or not best):
+        lines += wrapped(f"The cards that you have seen prove that {_no_way_on(coach, 'lost')}.")
+    return [*lines, dim("You can type undo, save FILE, new random or quit")]
 
 
-class Before(NamedTuple):
-    """How the game stood when the line was typed."""
-
-    attempt: Attempt | None
-    asked_for_a_draw: bool
-
-    @classmethod
-    def of(cls, session: Session) -> "Before":
-        coach = session.coach
-        return cls(coach.attempt, asks_for_a_draw(coach)) if coach else cls(None, False)
+def _result(coach: Coach) -> str:
+    result = style("You won", "green", bold=True) if coach.is_won else heading("No move is left")
+    result += f" on try {coach.attempt.number}" if coach.attempt.number > 1 else ""
+    if not (asked := coach.challenge):
+        return f"{result}, with a score of {coach.view.score}."
+    removed, moves = asked.removed_by(*coach.game.moves), counted(len(coach.game.moves), "move")
+    return f"{result}: {asked.counted(removed)} removed, in {moves}."
 
 
-def show_reply(
-    session: Session, before: Before, line: str, command: str | None, error: str | None
-) -> None:
-    """Print why a line was refused or what it did, and any notices."""
+def _end_of_hole(session: Session, coach: Coach) -> list[str]:
+    """Return the hole's result and short review, the scorecard so far, and at last the verdict."""
+    variant, (shuffle, seed), scores = session.settings.variant, session.origin, session.scores
+    review = coach.review()
+    assert review and shuffle and seed is not None
+    seeds = range(seed + 1 - len(scores), seed + 1)
+    others = [expert_and_best(variant, shuffle, each, coach.goal) for each in seeds]
+    expert, best = zip(*others, strict=True)
+    lines = [_result(coach)]
+    lines += fair_review_lines(coach.view, review, coach.goal, _MISTAKES_LISTED_IN_A_ROUND)
+    lines += scorecard_lines(scores, expert, Scorecard(variant, list(best)))
+    if session.has_more_holes:
+        return lines
+    total, par = sum(scores), PAR * len(scores)
+    verdict = f"The round {'made' if total <= par else 'missed'} par, which is {par}."
+    if total <= 0:
+        verdict = "You won the round, with a total of zero or less."
+    again = f"`new random` starts another round, and `new {seeds[0]}` this one again."
+    return [*lines, "", heading(verdict), dim(again)]
+
+
+# What a typed line did
+
+
+def reply_lines(
+    session: Session, reply: Reply, line: str, before: Attempt | None, was_to_draw: bool
+) -> list[str]:
+    """Say why a line was refused or what it did, and give any notices.
+
+    `before` is the game as it stood when the line was typed, and `was_to_draw` says whether the
+    prompt then asked for a draw.
+    """
+    command, error, coach = reply.command, reply.error, session.coach
     if error:
-        lines = [style(part, "yellow") for part in wrapped(sentence(error))]
+        lines = [style(part, "yellow") for part in wrapped(_sentence(error))]
     elif command == "help":
-        lines = [*aligned([(style(typed, bold=True), meaning) for typed, meaning in HELP.items()])]
+        lines = table((), [(heading(typed), meaning) for typed, meaning in HELP.items()])
     else:
-        lines = wrapped(_what_happened(session, before.attempt, command))
-    if before.asked_for_a_draw and not command and one_card(line):
+        lines = wrapped(_what_happened(before, coach.attempt, command)) if coach and before else []
+    if ambiguity := session.ambiguity:
+        lines += ambiguity.table([str(number + 1) for number in range(len(ambiguity.choices))])
+    elif was_to_draw and not command and one_card(line):
         typed = printable(line.strip())
         mend = f"`d {typed}`" if error else f"`undo` and then `d {typed}`"
         lines.append(f"If {typed} is the card that you drew, type {mend}.")
-    elif error and not command and (coach := session.coach):
+    elif error and coach:
         lines += _play_that_was_meant(line.strip(), coach.view)
-    if error and not session.coach and session.board.was_just_refused:
+    elif error and session.board.was_just_refused:
         lines += _kept_lines(session.board.lines)
-    notices = (sentence(as_flags(notice)) for notice in session.notices)
-    show_lines([*lines, *(style(part, dim=True) for each in notices for part in wrapped(each))])
+    return lines + [dim(part) for each in reply.notices for part in wrapped(_sentence(each))]
+
+
+def _sentence(message: str) -> str:
+    """Give a message a full stop, and a capital unless it starts with a card or a quotation."""
+    text = printable(as_flags(message).removesuffix("."))
+    return (text[0].upper() + text[1:] if text[1:2].islower() else text) + "."
 
 
 def _play_that_was_meant(typed: str, view: Position) -> list[str]:
@@ -291,11 +380,10 @@ def _kept_lines(lines: Sequence[str]) -> list[str]:
     ]
 
 
-def _what_happened(session: Session, before: Attempt | None, command: str | None) -> str:
+def _what_happened(before: Attempt, now: Attempt, command: str | None) -> str:
     """Describe the moves that a line made or took back."""
-    if not (session.coach and before) or command not in (None, "run", "undo", "retry"):
+    if command not in (None, "run", "undo", "retry"):
         return ""
-    now = session.coach.attempt
     if now.number != before.number:
         return _restarted(now) if command == "retry" else "Took back the retry."
     old, new = before.as_seen, now.as_seen
@@ -319,6 +407,8 @@ def _restarted(attempt: Attempt) -> str:
 
 
 def _moves_in_words(moves: Sequence[Move], pile_word: str) -> str:
+    if len(moves) > _MOVES_TOLD:
+        return f"You made {len(moves)} moves."
     phrases = []
     for is_draw, group in groupby(moves, lambda move: move.source == "stock"):
         if is_draw:

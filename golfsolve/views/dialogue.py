@@ -1,29 +1,279 @@
-"""The lines that `play` reads, from a pipe or from a terminal."""
+"""The dialogue of `play`: with a person at a terminal or through pipes, or with a program."""
 
 import os
 import re
 import select
+import shlex
+import shutil
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
+from copy import copy
+from functools import partial
+from pathlib import Path
 
 import click
 
-from golfsolve.errors import printable
+from golfsolve.coach.session import Reply, Session
+from golfsolve.errors import InputError, RunError, as_flags, printable, quoted
+from golfsolve.game.history import History
+from golfsolve.notation.games import find_variant
 from golfsolve.notation.text import LONGEST_LINE
-from golfsolve.views.terminal import write
+from golfsolve.views import coaching
+from golfsolve.views.terminal import show, with_spinner, write, write_json
+from golfsolve.views.text import heading, table, wrapped
 
 _MOST_SKIPPED = 256  # a line this many times LONGEST_LINE is taken to be endless
 _WAKE_SECONDS = 0.25
+_AT_ONCE = 0.05  # seconds; if the advice takes longer, the table is drawn before it
 _LINE_END = re.compile(r"\r\n?|\n")
+_HOME_AND_ERASE = "\x1b[H\x1b[J"
 
 
 def at_terminal() -> bool:
     return bool(sys.stdin) and sys.stdin.isatty() and sys.stdout.isatty()
 
 
-def piped_line() -> str:
+def serve(session: Session) -> None:
+    """Print one JSON object at the start, and one for each line of standard input."""
+    with_spinner("Getting ready", session.prepare)
+    reply = Reply()
+    with suppress(EOFError):
+        while True:
+            write_json(with_spinner("Thinking", partial(coaching.state_json, session, reply)))
+            if reply.command == "quit":
+                return
+            reply = with_spinner("Thinking", partial(session.read, _piped_line()))
+
+
+def converse(session: Session, game_name: str, notices: Sequence[str] = ()) -> None:
+    """Show the table and read a line, in turns, and at the end say how to carry on.
+
+    `game_name` is the game as the player named it, and `notices` are about the first position.
+    """
+    screen = _Terminal(session) if at_terminal() else _Transcript(session)
+    reply = Reply(notices=notices)
+    message = coaching.reply_lines(session, reply, "", None, False)
+    try:
+        screen.start(message)
+        while True:
+            line = screen.read_line(coaching.prompt(session))
+            last, before = copy(session), session.attempt
+            was_to_draw = coaching.asks_for_a_draw(session)
+            reply = with_spinner("Thinking", partial(session.read, line))
+            if reply.command == "quit":
+                return
+            message = coaching.reply_lines(session, reply, line, before, was_to_draw)
+            if reply.command == "new" and at_terminal() and _is_worth_keeping(last):
+                message += ["The last game is set aside.", *_how_to_carry_on(last, game_name)]
+            is_new = session.attempt is not before
+            screen.show(message, reply.command, is_new or reply.command == "hint")
+    except EOFError:
+        return
+    finally:
+        with suppress(OSError):
+            show(*_how_to_carry_on(session, game_name))
+
+
+class _Transcript:
+    """Prints plain lines, and the table again whenever it has changed."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+
+    def start(self, message: Sequence[str]) -> None:
+        with_spinner("Getting ready", self._session.prepare)
+        self.show(message, None, True)
+
+    def show(self, message: Sequence[str], command: str | None, is_new: bool) -> None:
+        """Print what a line did, and then the table if that `is_new`."""
+        show(*message)
+        coach = self._session.coach
+        if is_new and not (coach and coach.view.needs == ["stock"]):  # there the prompt says all
+            show("", *with_spinner("Thinking", partial(coaching.turn, self._session)))
+
+    def read_line(self, prompt: str) -> str:
+        """Read a line from a pipe, and print it after the prompt as if it had been typed."""
+        line = _piped_line()
+        write(prompt + printable(line) + "\n")
+        return line
+
+
+class _Terminal(_Transcript):
+    """Draws the table in place, and lets the coach work while the player reads it."""
+
+    def __init__(self, session: Session) -> None:
+        super().__init__(session)
+        self._editor = _Editor(lambda: not session.coach or session.awaits_board_end)
+        self._worker = ThreadPoolExecutor(2)  # one thread may be thinking ahead
+        self._ahead = self._worker.submit(lambda: None)
+        self._can_redraw, self._has_drawn = os.environ.get("TERM") != "dumb", False
+
+    def start(self, message: Sequence[str]) -> None:
+        if self._session.coach and self._can_redraw:
+            self._draw(coaching.turn(self._session, message, is_thinking=True))
+        super().start(message)
+
+    def show(self, message: Sequence[str], command: str | None, is_new: bool) -> None:
+        session = self._session
+        if not (session.coach and self._can_redraw) or command == "help":
+            super().show(message, command, is_new)
+            return
+        turn = self._worker.submit(coaching.turn, session, message)
+        if wait([turn], _AT_ONCE).not_done:
+            self._draw(coaching.turn(session, message, is_thinking=True))
+        self._draw(with_spinner("Thinking", turn.result))
+        if not session.shows_advice and self._ahead.done():
+            self._ahead = self._worker.submit(session.coach.think_ahead)
+
+    def _draw(self, lines: Sequence[str]) -> None:
+        if not self._has_drawn:  # scroll what is on the screen away, so as to erase none of it
+            write("\n" * shutil.get_terminal_size().lines)
+        write(_HOME_AND_ERASE)
+        show(*lines)
+        self._has_drawn = True
+
+    def read_line(self, prompt: str) -> str:
+        return self._editor.read_line(prompt)
+
+
+# Starting and leaving
+
+
+def ask_for_game() -> str:
+    """Ask which game to play, and return its name."""
+    offered = {
+        "A": "Golf-A, the classic: nothing plays on a King",
+        "B": "Golf-B: a Queen plays on a King",
+        "C": "Golf-C, the easiest: Kings and Aces play on each other too",
+        "tripeaks": "TriPeaks",
+    }
+    return _ask("Which game? Any that `golfsolve games` lists will do.", offered, find_variant)
+
+
+def ask_how_to_play(may_be_a_round: bool) -> str:
+    """Ask whether to deal or to coach, and return "deal", "coach" or "round"."""
+    ways = {"deal": "Deal me a game", "coach": "Coach me on the cards that I type"}
+    ways |= {"round": "Deal me a round of nine holes, against par"} if may_be_a_round else {}
+    return _ask("Shall I deal, or coach you on your own game?", ways)
+
+
+def _ask(
+    question: str, offered: Mapping[str, str], check: Callable[[str], object] | None = None
+) -> str:
+    """Return the answer chosen by its number or its first letters, or another that passes `check`.
+
+    Enter chooses the first. Ctrl-D and `quit` end the command.
+    """
+    numbered = {str(number): answer for number, answer in enumerate(offered, 1)}
+    show(heading(question), *table((), [(f"  {n}", offered[a]) for n, a in numbered.items()]))
+    with suppress(EOFError):
+        while (typed := _Editor(bool).read_line("[1]> ").strip()).lower() not in ("quit", "exit"):
+            begun = (answer for answer in offered if answer.lower().startswith(typed.lower()))
+            if answer := numbered.get(typed) or next(begun, None):
+                return answer
+            try:
+                if not check or typed.isdigit():
+                    raise InputError(f"{quoted(typed)} is no choice: type 1 to {len(offered)}")
+                check(typed)
+                return typed
+            except InputError as error:
+                show(*wrapped(printable(as_flags(str(error)))))
+    raise click.exceptions.Exit
+
+
+def _is_finished(session: Session) -> bool:
+    """Say whether nothing is left to play. At a terminal a lost game is kept, to be retried."""
+    assert session.coach
+    if session.round:
+        return session.coach.is_over and not session.has_more_holes
+    return session.coach.is_won or (session.coach.is_over and not at_terminal())
+
+
+def _is_worth_keeping(session: Session) -> bool:
+    """Say whether `new` would lose a round under way, or cards that the player has typed."""
+    if not session.coach or _is_finished(session):
+        return False
+    attempt = session.coach.attempt
+    has_begun = attempt.history.steps or attempt.number > 1 or session.scores
+    return bool(has_begun and (session.round or not attempt.dealt_view))
+
+
+def _how_to_carry_on(session: Session, game_name: str) -> list[str]:
+    """Return the lines that say how to get back to this game, after saving it if that is needed.
+
+    At a terminal the game is saved in the user's app folder. Otherwise the lines give the moves to
+    type again. Even then the game is saved if typing could not restore it: after a retry, in a
+    round, or if it is a board whose cards the program keeps hidden.
+    """
+    settings, coach, seed = session.settings, session.coach, session.origin.seed
+    if not coach:
+        lines = session.board.lines
+        return _instructions(_options(session, game_name), lines) if lines else []
+    if _is_finished(session):
+        return []
+    attempt, peek = coach.attempt, ["--peek"] * settings.peek
+    is_first = attempt.number == 1 and not session.round
+    can_be_typed = is_first and (seed is not None or not attempt.dealt_view)
+    is_untouched = can_be_typed and seed is not None and not attempt.history.steps
+    failure = []
+    try:
+        path = session.saved_in()
+        if not path and ((at_terminal() and not is_untouched) or not can_be_typed):
+            path = session.save_in_folder(Path(click.get_app_dir("golfsolve")))
+        if path:
+            return _instructions([*peek, str(path)])
+    except (OSError, InputError, RunError) as error:
+        failure = [printable(f"The game could not be saved: {error}.")]
+    options, game = _options(session, game_name), attempt.as_seen
+    if seed is not None and attempt.number == 1:
+        return failure + _instructions(options, _typed_moves(attempt.history))
+    options += [] if game.start.stock_hidden or peek else ["--peek"]
+    return failure + _instructions(options, [*game.start.text().splitlines(), *_typed_moves(game)])
+
+
+def _options(session: Session, game_name: str) -> list[str]:
+    """Return the options that start this game afresh, or that read its board in the same way."""
+    settings, coach, (shuffle, seed) = session.settings, session.coach, session.origin
+    given: dict[str, object] = {"--peek": settings.peek, "--goal": settings.goal}
+    given |= {"--remove": settings.remove, "-v": game_name}
+    if not coach:
+        lines, order = settings.given
+        given |= {
+            "--as-dealt": settings.as_dealt,
+            "--order": order,
+            f"--{lines}": bool(lines and not order),
+        }
+    elif seed is not None and coach.attempt.number == 1:
+        given |= {"--seed": str(seed), "--shuffle": shuffle != "politaire" and shuffle}
+    words = []
+    for flag, value in given.items():
+        words += [flag] if value is True else [flag, str(value)] if value else []
+    return words
+
+
+def _typed_moves(game: History) -> list[str]:
+    """Return the moves on one line, with any cards that the player had to name."""
+    words = []
+    for before, step in zip(game.positions, game.steps, strict=False):
+        source, card = step.move.source, step.move.card
+        words += ["d" if source == "stock" else f"col {source}", *step.named]
+        if source == "stock" and card and before.begin(source).needs:
+            words.append(card)
+    return [" ".join(words)] if words else []
+
+
+def _instructions(options: list[str], typed: Sequence[str] = ()) -> list[str]:
+    command, ending = shlex.join(["golfsolve", "play", *options]), " and type:" if typed else "."
+    return list(map(printable, [f"To carry on, run `{command}`{ending}", *typed]))
+
+
+# Reading lines
+
+
+def _piped_line() -> str:
     """Read a line of standard input, or raise EOFError.
 
     A line that is too long is cut just past LONGEST_LINE, so that the session still refuses it.
@@ -38,14 +288,7 @@ def piped_line() -> str:
     raise click.UsageError("standard input has a line that does not end")
 
 
-def echoed_line(prompt: str) -> str:
-    """Read a line from a pipe, and print it after the prompt as if it had been typed."""
-    line = piped_line()
-    write(prompt + printable(line) + "\n")
-    return line
-
-
-class Editor:
+class _Editor:
     """Reads lines at a terminal, with editing keys and a history.
 
     In `play` an empty line makes the advised move, so stray ones are dropped from a pasted board.

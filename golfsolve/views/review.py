@@ -1,19 +1,24 @@
-"""The review of a played game, in hindsight or by what the player could see."""
+"""The review of a played game, in hindsight or by what the player could see, and scorecards."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 from golfsolve.analysis.course import Scorecard
 from golfsolve.analysis.hindsight import Hindsight
 from golfsolve.analysis.odds import Odds
 from golfsolve.analysis.review import Mistake, Review
-from golfsolve.errors import counted
+from golfsolve.errors import counted, printable
 from golfsolve.game.history import History
 from golfsolve.game.position import Position, cards_removed
-from golfsolve.game.rules import PAR, Goal
-from golfsolve.views import cards, parts
+from golfsolve.game.rules import HOLES, PAR, Goal
+from golfsolve.game.solution import Solution
+from golfsolve.notation.writing import move_json
+from golfsolve.views import cards
 from golfsolve.views.odds import VALUE_NAMES, as_shown, stated
 from golfsolve.views.terminal import show
-from golfsolve.views.text import heading, table
+from golfsolve.views.text import BOUND_NOTE, at_least, at_most, describe, heading, table, verdict
+
+_SIDE_BY_SIDE = 3  # games in one table of a course
 
 
 def show_check(
@@ -85,7 +90,7 @@ def _mistakes_table(
     """Return a table of mistakes between empty lines, or nothing if there are none."""
     rows = []
     for each in mistakes:
-        played, better = (parts.describe(move, start) for move in (each.played, each.better))
+        played, better = (describe(move, start) for move in (each.played, each.better))
         rows.append((str(each.move), played, better, cost(each)))
     return ["", *table(("Move", "Played", "Better", "Cost"), rows, right={0}), ""] if rows else []
 
@@ -130,11 +135,11 @@ class _Figures:
 
 def _hindsight_lines(game: History, review: Hindsight) -> list[str]:
     def cost(mistake: Mistake) -> str:
-        strokes = parts.at_least(counted(int(mistake.cost), "stroke"), mistake.exact)
+        strokes = at_least(counted(int(mistake.cost), "stroke"), mistake.exact)
         return strokes + ", and lost the game" * (mistake.move == review.losing_move)
 
     best, end = review.at_start, review.at_end
-    lines = [f"The best possible: {best.status}, score {parts.at_most(best.score, best.optimal)}."]
+    lines = [f"The best possible: {best.status}, score {at_most(best.score, best.optimal)}."]
     lines += _mistakes_table(game.start, review.mistakes, cost)
     if not review.mistakes and best.optimal and end.optimal:
         lines.append("No move cost a stroke.")
@@ -142,36 +147,98 @@ def _hindsight_lines(game: History, review: Hindsight) -> list[str]:
         lines.append(f"The game could be won until move {review.losing_move}.")
     if end.score < game.now.score:
         onward, reach = (
-            parts.describe(end.moves[0], game.now),
-            parts.at_most(end.score, end.optimal),
+            describe(end.moves[0], game.now),
+            at_most(end.score, end.optimal),
         )
         lines.append(f"The game stops early: playing on, with {onward}, can still score {reach}.")
     if not (best.optimal and end.optimal):
-        lines += [parts.BOUND_NOTE, "Only proven mistakes are listed: --goal score finds more."]
+        lines += [BOUND_NOTE, "Only proven mistakes are listed: --goal score finds more."]
     lines.append("This review knows the stock, so it may blame a sensible move.")
     return [*lines, "Use --hidden-stock to judge each move by what could be seen."]
 
 
-def show_scorecards(
-    all_cards: Sequence[Scorecard], seeds: range, shuffle: str, player: str | None
-) -> None:
-    """Print a table with a row for each hole, and a column for each variant."""
+def review_json(review: Review | None) -> dict[str, Any]:
+    """Return the fields of a review by what the player saw. For None they are null or empty."""
+    names = ("start_value", "end_value", "skill", "luck", "exact")
+    fields = {name: getattr(review, name, None) for name in names}
+    for name in "mistakes", "score_mistakes":
+        fields[name] = list(map(_mistake_json, getattr(review, name, ())))
+    return fields
+
+
+def hindsight_json(found: Hindsight | None) -> dict[str, Any]:
+    """Return the fields of a review in hindsight. For None they are null or empty."""
+    return {
+        "losing_move": found and found.losing_move,
+        "best_score": found and found.at_start.score,
+        "optimal": found and found.at_start.optimal,
+        "mistakes": list(map(_mistake_json, found.mistakes if found else ())),
+    }
+
+
+def _mistake_json(mistake: Mistake) -> dict[str, Any]:
+    moves = {"played": move_json(mistake.played), "better": move_json(mistake.better)}
+    return {"move": mistake.move, **moves, "cost": mistake.cost, "exact": mistake.exact}
+
+
+# Scorecards
+
+
+def show_course(games: Sequence[Scorecard], seeds: range, shuffle: str, player: str | None) -> None:
+    """Print a table with a row for each hole, and a column for each game."""
     how = f"played by the {player} player" if player else "played perfectly, with every card known"
-    show(parts.heading(f"{counted(len(seeds), 'hole')} {how} ({shuffle} seeds)"))
-    for some in parts.screenfuls(all_cards):
-        titles = (card.variant.title for card in some)
-        card = parts.table("Hole", "Seed", "Par", *titles, right=range(1, 6))
+    show(heading(f"{counted(len(seeds), 'hole')} {how} ({shuffle} seeds)"))
+    for first in range(0, len(games), _SIDE_BY_SIDE):
+        some, rows = games[first : first + _SIDE_BY_SIDE], []
         for hole, seed in enumerate(seeds):
-            scores = (parts.at_most(c.holes[hole].score, c.holes[hole].optimal) for c in some)
-            card.add_row(str(hole + 1), str(seed), str(PAR), *scores)
-        card.add_row()
-        totals, par = [card.total for card in some], some[0].par
-        card.add_row("Total", "", str(par), *(parts.at_most(t.score, t.optimal) for t in totals))
-        against = (parts.at_most(f"{total.score - par:+d}", total.optimal) for total in totals)
-        card.add_row("Against par", "", "", *against)
+            scores = (_score(game.holes[hole]) for game in some)
+            rows.append([str(hole + 1), str(seed), str(PAR), *scores])
+        totals, par = [game.total for game in some], some[0].par
+        against = (at_most(f"{total.score - par:+d}", total.optimal) for total in totals)
         verdicts = ("not won" if player and total.score > 0 else total.status for total in totals)
-        card.add_row("Round", "", "", *map(parts.verdict, verdicts))
-        show("", card)
+        rows += [[], ["Total", "", str(par), *map(_score, totals)]]
+        rows += [["Against par", "", "", *against], ["Round", "", "", *map(verdict, verdicts)]]
+        titles = (printable(game.variant.title) for game in some)
+        show("", *table(["Hole", "Seed", "Par", *titles], rows, right=range(1, 6)))
     show("", "A total of zero or less wins the round.")
-    if not all(card.total.optimal for card in all_cards):
-        show(parts.BOUND_NOTE)
+    if not all(game.total.optimal for game in games):
+        show(BOUND_NOTE)
+
+
+def course_json(game: Scorecard, seeds: range, shuffle: str) -> dict[str, Any]:
+    """Return the fields that `course --json` prints for one game, whoever played it."""
+    fields: dict[str, Any] = {
+        "variant": game.variant.name,
+        "shuffle": shuffle,
+        "seeds": list(seeds),
+    }
+    fields |= {"holes": [hole.score for hole in game.holes], "total": game.total.score}
+    return fields | {"par": game.par, "won": game.total.status == "won"}
+
+
+def scorecard_lines(yours: Sequence[int], expert: Sequence[int], best: Scorecard) -> list[str]:
+    """Return a player's scores beside the expert's and the best, with nine holes to a line."""
+    rows = [
+        ("Hole", [*map(str, range(1, len(yours) + 1))], "Total", ""),
+        ("You", [*map(str, yours)], str(sum(yours)), against_par(yours)),
+        ("Expert", [*map(str, expert)], str(sum(expert)), ""),
+        ("Best", [*map(_score, best.holes)], _score(best.total), "knowing every card"),
+    ]
+    lines = []
+    for first in range(0, len(yours), HOLES):
+        is_last = first + HOLES >= len(yours)
+        grid = [
+            [name, *(cell.rjust(3) for cell in cells[first : first + HOLES]), *end * is_last]
+            for name, cells, *end in rows
+        ]
+        lines += ["", *table(grid[0], grid[1:], right=range(1, len(grid[0]) - is_last))]
+    return lines if best.total.optimal else [*lines, BOUND_NOTE]
+
+
+def against_par(scores: Sequence[int]) -> str:
+    over = sum(scores) - PAR * len(scores)
+    return f"{abs(over)} {'over' if over > 0 else 'under'} par" if over else "level with par"
+
+
+def _score(result: Solution) -> str:
+    return at_most(result.score, result.optimal)

@@ -14,7 +14,7 @@ from running import answers, golfsolve, refusal
 
 
 def play(text, position=None):
-    played = read_moves(text, position or Position.from_seed(0, "B"))[0]
+    played = read_moves(text, position or Position.from_seed(0, "B"))
     assert not played.fault
     return played.history
 

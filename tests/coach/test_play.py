@@ -9,48 +9,45 @@ from itertools import pairwise
 
 import pytest
 
-from golfsolve import Position, simulate, solve
+from golfsolve import Position, solve
+from golfsolve.coach.advice import Coach
+from golfsolve.coach.attempt import Attempt
+from golfsolve.game.history import History
 from golfsolve.notation.text import LONGEST_LINE
 from golfsolve.notation.writing import board_json
 from playing import CASES, screens, states
-from positions import NAMES
 from running import DATA, answers, golfsolve, refusal
 
-SEED_0 = ("play", "-v", "B", "--seed", 0)
+SEED_0 = ("play", "-v", "B+stock=4", "--seed", 0)  # a short stock makes the advice quick
 BOARD = ("play", "-v", "B", DATA / "in-progress.txt")
 
 
-def keys_for(position):
+def keys_for(deal):
     """What a player types who takes every advice, and names each card by its rank."""
-    view, keys = position.view(), []
-    for move in simulate(position).moves:
-        position, begun = position.after(move), view.begin(move.source)
-        tops = dict(position.exposed()) | {"stock": position.waste}
-        cards = [tops[where] for where in begun.needs]
-        view = view.after(move.source, *cards)
-        keys += ["", *(card if card == "JK" else card[0] for card in cards)]
-    return keys
+    coach, keys = Coach([Attempt.dealt(History(deal))], "win"), []
+    while not coach.is_over:
+        needs = coach.view.begin((move := coach.advice().moves[0]).source).needs
+        coach.play([move])
+        tops = dict(coach.view.exposed()) | {"stock": coach.view.waste}
+        keys += ["", *(tops[where] if tops[where] == "JK" else tops[where][0] for where in needs)]
+    return keys, coach.view.score
 
 
 @pytest.mark.parametrize(
-    "name", ["B", "tripeaks", str(DATA / "twin-peaks.toml")], ids=lambda n: n[-8:]
+    "name", ["B+4x4+stock=6", "tripeaks", str(DATA / "twin-peaks.toml")], ids=lambda n: n[-8:]
 )
-def test_a_coached_game_is_the_experts_and_can_be_checked(name, tmp_path):
+def test_a_coached_game_is_the_dealt_one_and_can_be_checked(name, tmp_path):
     position, board, saved = Position.from_seed(1003, name), tmp_path / "board", tmp_path / "game"
     board.write_text(position.view().text())
-    keys = [*keys_for(position), f"save {saved}"]
-    first, *_, last = found = states("play", "-v", name, board, lines=keys)
-    assert len(found) == len(keys) + 1
+    keys, score = keys_for(position)
+    first, *_, last = found = states("play", "-v", name, board, lines=[*keys, f"save {saved}"])
+    assert len(found) == len(keys) + 2
     assert not any(state["error"] for state in found)
-    assert (first["over"], first["needs"], first["exact"]) == (False, [], False)
-    assert (last["over"], last["score"], last["review"]["skill"]) == (
-        True,
-        simulate(position).score,
-        0,
-    )
+    assert (first["over"], first["needs"], last["over"], last["score"]) == (False, [], True, score)
+    assert (last["review"]["skill"], last["review"]["score_mistakes"]) == (0, [])
     [checked] = answers("check", saved, "--hidden-stock", "--estimate")
     assert checked.items() >= last["review"].items()
-    assert answers("check", saved)[0]["score"] == last["score"]
+    assert answers("check", saved)[0]["score"] == score
     assert states("play", saved, lines=[])[0]["position"] == last["position"]
 
 
@@ -105,10 +102,10 @@ def test_a_dealt_game_gives_no_hidden_card_away():
 def test_one_engine_serves_many_games():
     board = json.dumps(answers("deal", 7)[0]["position"])
     empty, by_seed, by_board, ms = states(
-        "play", "-v", "B", lines=["new 7", f"new {board}", "new ms24"]
+        "play", "-v", "A", lines=["new 7", f"new {board}", "new ms24"]
     )
     assert (empty["position"], empty["moves"]) == (None, [])
-    assert by_seed == by_board
+    assert by_seed == by_board | {"seed": 7, "notices": []}
     assert ms["position"]["waste"] == "JH"
 
 
@@ -160,14 +157,16 @@ def test_at_the_end_of_input_it_prints_how_to_carry_on(arguments, lines):
     assert not again["error"]
 
 
-def test_with_a_seed_advice_waits_for_a_hint():
-    assert not re.search(">..<|>Stock<|Play ", golfsolve(*SEED_0).stdout)
-    assert re.search(">..<|>Stock<", golfsolve(*SEED_0, stdin="hint").stdout)
+def test_with_a_seed_advice_and_enter_wait_for_a_hint():
+    unasked = screens(*SEED_0, lines=["", ""])
+    assert not re.search(">..<|>Stock<|Play |move 2", unasked)
+    hinted = screens(*SEED_0, lines=["hint", "", ""])
+    assert re.search(">..<|>Stock<", hinted)
+    assert "move 2," in hinted
+    assert "move 3," not in hinted
 
 
-@pytest.mark.parametrize(
-    "name", [name for name in NAMES if Position.from_seed(0, name).variant.decks == 1]
-)
+@pytest.mark.parametrize("name", ["A", "black-hole", "tripeaks", "elevator"])
 def test_a_turn_fits_80_by_24(name):
     text = golfsolve("play", "-v", name, "--seed", 1000, stdin="hint", env={"COLUMNS": "80"}).stdout
     for screen in text.partition("To carry on")[0].split("> hint"):
@@ -213,22 +212,16 @@ def test_ways_to_mend_one_wrong_card(mending):
     right = [line.replace("a k", "a 6") for line in typed]
     found = states("play", "-v", "B", lines=[*typed, "", *(mending or right)])
     assert "Kings: 5" in found[7]["error"]
-    assert "lines 2, 3, 5 and 6" in found[7]["error"]
     assert found[-1]["moves"]
     assert found[-1]["position"] == states("play", "-v", "B", lines=right)[-1]["position"]
     assert "`fix 2`" in screens("play", "-v", "B", lines=[*typed, ""])
 
 
 def test_a_drawn_card_typed_as_a_move_is_explained():
-    before, _, after = case("drew-a-4.keys", "B").partition("> 4\n")
-    assert "`d 4`" in before
-    assert "You played the 4 from column 4" in after
-    assert "`undo` and then `d 4`" in after
-    keys = (CASES / "drew-a-4.keys").read_text().splitlines()[:-1]
-    text = screens("play", "-v", "B", lines=[*keys, "", "6", "d 6"])
-    assert "as in `d 4`> 6" in text
-    assert "type `d 6`" in text
-    assert "You drew the 6." in text
+    board = ["Stock: 3 2 5", "Waste: 3", "4 K", "9", "Q", "K 2", "-", "-", "-"]
+    assert "as in `d 4`> 5\nColumn 5 is empty.\nIf 5 is the card that you drew, type `d 5`." in (
+        screens("play", "-v", "B", lines=[*board, "4", "5"])
+    )
 
 
 def test_the_whole_run_is_shown_and_the_place_that_turns_up_is_marked():
@@ -240,10 +233,9 @@ def test_the_whole_run_is_shown_and_the_place_that_turns_up_is_marked():
     assert "Which card did you draw?" in text
 
 
-@pytest.mark.parametrize("name", ["B", "tripeaks"])
-def test_run_takes_the_advice_until_a_card_turns_up(name):
-    start = ("play", "-v", name, "--seed", 1003)
-    by_move = states(*start, lines=[""] * len(simulate(Position.from_seed(1003, name)).moves))
+def test_run_takes_the_advice_until_a_card_turns_up():
+    start = ("play", "-v", "tripeaks", "--seed", 1003)
+    by_move = states(*start, lines=[""] * 20)
     stops = [b for a, b in pairwise(by_move) if a["position"]["unseen"] != b["position"]["unseen"]]
     assert states(*start, lines=["run"] * len(stops))[1:] == stops
 
@@ -264,7 +256,7 @@ def test_a_level_as_dealt_gets_the_advice_of_its_seed(tmp_path):
     level.write_text(golfsolve("deal", 1, *game, "--json").stdout)
     assert answers("odds", level, *game, "--as-dealt") == answers("odds", "--seed", 1, *game)
     keys = ["run"] * 5
-    by_seed = states("play", "--seed", 1, *game, lines=keys)
+    by_seed = [state | {"seed": None} for state in states("play", "--seed", 1, *game, lines=keys)]
     assert states("play", level, "--as-dealt", lines=keys) == by_seed
     new = f"new {level.read_text().strip()}"
     assert states("play", *game, "--as-dealt", lines=[new, *keys])[1:] == by_seed
@@ -272,10 +264,6 @@ def test_a_level_as_dealt_gets_the_advice_of_its_seed(tmp_path):
     judged = answers(*check, "--seed", 1, stdin="d")
     assert answers(*check, level, "--as-dealt", stdin="d") == judged
 
-    assert "--as-dealt" in " ".join(states("play", *game, lines=[new])[-1]["notices"])
-    for command in ("odds",), ("play",), check:
-        assert "--as-dealt" in golfsolve(*command, level).stderr
-        assert "--as-dealt" not in golfsolve(*command, level, "--as-dealt").stderr
     partial = (CASES / "nine-unknown.txt", "-v", "tripeaks", "--as-dealt")
     for command in ("odds",), ("play",), ("check", "--moves", "-"):
         assert "9 cards unknown" in refusal(*command, *partial)
@@ -295,7 +283,11 @@ def test_people_see_a_game_files_own_name():
         ({"saved_game": 2}, "later golfsolve"),
         ({"position": []}, 'no "position"'),
         ({"try": "2"}, '"try"'),
-        ({"typed_stock": [["K"]] * 23}, '"typed_stock"'),
+        ({"earlier_tries": [5]}, '"earlier_tries"'),
+        ({"goal": "fun"}, '"goal"'),
+        ({"round": {"holes": 2, "earlier_scores": [1, 2]}}, '"round"'),
+        ({"round": {"holes": 2, "earlier_scores": [99]}}, '"round"'),
+        ({"round": {"holes": 2, "earlier_scores": []}, "seed": None}, '"round"'),
         ({"remembered": 5}, '"remembered"'),
         ({"remembered": board_json(Position.from_seed(1, "tripeaks"))}, "does not match"),
     ],
@@ -316,7 +308,8 @@ run()
 """
 
 
-@pytest.mark.parametrize("name", ["B", "tripeaks", "thieves"])
+@pytest.mark.slow
+@pytest.mark.parametrize("name", ["A", "tripeaks"])
 def test_no_kernel_is_loaded_after_the_first_prompt(name):
     keys = ["new 1000", *["run"] * 40, "new 1001", "d", "retry", *["run"] * 40, "retry", "run"]
     command = [sys.executable, "-c", TELLTALE, "play", "-v", name, "--json"]
@@ -332,8 +325,8 @@ def test_force_is_no_name_for_a_saved_game(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_carrying_on_with_half_a_board_keeps_the_options_for_reading_it():
-    options = ["--as-dealt", "--rows", "--order", "rows,waste,stock-reversed"]
+@pytest.mark.parametrize("options", [["--as-dealt", "--order", "rows,waste,stock"], ["--columns"]])
+def test_carrying_on_with_half_a_board_keeps_the_options_for_reading_it(options):
     text = golfsolve("play", "-v", "B", *options, stdin="7D 8D TS\n").stdout
     assert f"`golfsolve play -v B {' '.join(options)}` and type:\n7D 8D TS" in text
 

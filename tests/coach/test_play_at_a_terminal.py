@@ -11,7 +11,7 @@ import pytest
 
 from golfsolve import Position, simulate
 from playing import app_folder_in
-from running import COMMAND, DATA
+from running import COMMAND, DATA, answers
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="needs a pseudo-terminal")
 
@@ -35,7 +35,7 @@ def terminal(tmp_path):
             def type_in(keys, until=">"):
                 child.send(keys)
                 while True:
-                    stream.feed(child.read_nonblocking(65536, 300))
+                    stream.feed(child.read_nonblocking(65536, 100))
                     text = "\n".join(line.rstrip() for line in screen.display).rstrip()
                     at_a_prompt = screen.buffer[screen.cursor.y][screen.cursor.x - 2].data == ">"
                     if re.search(f"(?s){until}$", text) and (at_a_prompt or until[-1] != ">"):
@@ -46,20 +46,59 @@ def terminal(tmp_path):
     return start
 
 
-def test_a_whole_game(terminal):
-    game = simulate(Position.from_seed(1003, "tripeaks"))
-    with terminal("play", "-v", "tripeaks", "--seed", 1003) as (type_in, child):
-        assert "*" in type_in("", "move 1,.*\n>")
-        hinted = type_in("hnt\x02\x02i\r", "> hint.*%.*\n>")  # Ctrl-B goes back
-        assert re.search(">..<|>Stock<", hinted)
-        for number in range(2, len(game.moves) + 1):
-            type_in("\r", f"move {number},.*\n>")
-        screen = type_in("\r", "quit\n>")
-        assert f"with a score of {game.score}" in screen
-        assert "Knowing every card, this deal could" in screen
+def test_a_whole_round_with_a_quit_and_a_reopening(terminal):
+    seeds = range(1000, 1003)
+    games = [simulate(Position.from_seed(seed, "A"), "greedy") for seed in seeds]
+    first, second, third = (
+        [f"col {m.source}".replace("col stock", "d") for m in game.moves] for game in games
+    )
+    with terminal("play", "-v", "A", "--holes", 3, "--seed", 1000) as (type_in, child):
+        assert "*" in type_in("", "hole 1 of 3, seed 1000, move 1,.*\n>")
+        assert "move 1," in type_in("\r", "only once it is shown.*>")
+        assert re.search(">..<|>Stock<", type_in("hnt\x02\x02i\r", "Expected score.*>"))  # Ctrl-B
+        screen = type_in(first[0] + "\r", "move 2,.*\n>")
+        assert screen.startswith("Golf-A, hole 1")  # drawn in place, with what the move did
+        assert (screen.count("Waste:"), screen.count("\nYou ")) == (1, 1)
+        screen = type_in(" ".join(first[1:]) + "\r", "next hole>")
+        assert re.search(f"Expected score at the start.*\n(.*\n)*You +{games[0].score} ", screen)
+        type_in("n\r", "hole 2 of 3.*>")
+        type_in(" ".join(second[:5]) + "\r", "move 6,.*>")
         child.send("quit\r")
-        child.read()
+        [command] = re.findall(r"To carry on, run `golfsolve (play \S+)`\.", child.read().decode())
         assert child.wait() == 0
+    with terminal(*shlex.split(command)) as (type_in, child):
+        type_in("", "hole 2 of 3 .*seed 1001, move 6,.*>")
+        type_in(" ".join(second[5:]) + "\r", "next hole>")
+        type_in("next\r", "hole 3 of 3.*>")
+        screen = type_in(" ".join(third) + "\r", "this one again.*>")
+        child.send("quit\r")
+        assert "carry on" not in child.read().decode()
+    course = ("course", "-v", "A", "--holes", 3, "--start", 1000)
+    for name, [card] in [
+        ("You", answers(*course, "--player", "greedy")),
+        ("Expert", answers(*course, "--player", "expert", "--goal", "score")),
+        ("Best", answers(*course)),
+    ]:
+        row = re.search(f"(?m)^{name}((?: +-?[0-9]+){{4}})", screen)[1]
+        assert list(map(int, row.split())) == [*card["holes"], card["total"]]
+    assert f"{sum(game.score for game in games) - 15} over par" in screen
+    assert "missed par" in screen
+
+
+@pytest.mark.parametrize(
+    ("game", "way", "start"),
+    [
+        ("", "", r"Golf-A, seed \d+, move 1,.*>"),
+        ("Tri", "coach", "board of TriPeaks.*board>"),
+        ("thieves", "3", "Thieves, hole 1 of 9.*>"),
+    ],
+)
+def test_bare_play_asks_two_questions(terminal, game, way, start):
+    with terminal("play") as (type_in, _):
+        type_in("", "Which game.*>")
+        type_in("9\r", "no choice.*>")
+        type_in(f"{game}\r", "deal, or coach.*>")
+        assert re.search(f"(?s){start}", type_in(f"{way}\r", start))
 
 
 @pytest.mark.parametrize(
@@ -100,7 +139,7 @@ def test_new_sets_a_typed_game_aside(terminal, tmp_path):
 
 def test_ctrl_c_saves_the_game_and_prints_one_command(terminal):
     with terminal("play", "-v", "B", DATA / "in-progress.txt") as (type_in, child):
-        assert "Play 6C from column 3" in type_in("", "move 1,.*>")
+        assert "Play 6C from column 3" in type_in("", "move 1,.*\n>")
         type_in("\r", "move 2,.*>")
         child.sendintr()
         farewell = child.read().decode()

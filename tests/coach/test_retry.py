@@ -14,6 +14,7 @@ from golfsolve import Position, solve
 from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
 from golfsolve.game.history import History, cards_by_location
+from golfsolve.notation.writing import board_json
 from playing import CASES, app_folder_in, screens, states
 from positions import RNGS, dealt_again, in_random_games, positions
 from running import answers, golfsolve
@@ -52,7 +53,7 @@ def follow_the_advice(coach, real):
 @given(GAMES, st.booleans())
 def test_retrying_wins_exactly_the_deals_that_can_be_won(real, is_dealt):
     coach = Coach(
-        Attempt.dealt(History(real)) if is_dealt else Attempt(History(real.view())), "win"
+        [Attempt.dealt(History(real)) if is_dealt else Attempt(History(real.view()))], "win"
     )
     follow_the_advice(coach, real)
     assert (not coach.view.cards_left) == (naive.best_score(real) <= 0)
@@ -63,7 +64,7 @@ def test_retrying_wins_exactly_the_deals_that_can_be_won(real, is_dealt):
 @given(GAMES, RNGS)
 def test_advice_after_a_retry_uses_no_unseen_card(real, rng):
     coaches = [
-        Coach(Attempt.dealt(History(each)), "win") for each in (real, dealt_again(real, rng))
+        Coach([Attempt.dealt(History(each))], "win") for each in (real, dealt_again(real, rng))
     ]
     for coach in coaches:
         coach.retry()
@@ -102,15 +103,29 @@ def test_a_spent_try_and_a_lost_deal_say_so():
     assert "No try can win" in screens(*lost, lines=["d x16", "retry"])
 
 
-def test_a_retry_uses_a_typed_stock_unless_a_draw_belies_it(tmp_path):
-    board = (*PEAKS, CASES / "nine-unknown.txt")
-    states(*board, lines=["d 3", f"save {tmp_path / 'game'}"])
-    trusting = states("play", tmp_path / "game", lines=["retry"])[-1]
-    assert trusting["position"]["stock"][:3] == ["3", "2", "8"]
-    assert "order" in trusting["notices"][0]
-    assert states(*board, lines=["d 8", "retry"])[-1]["position"]["stock"][:2] == ["8", "??"]
-    typed = (CASES / "nine-unknown.txt").read_text().splitlines()
-    assert states(*PEAKS, lines=[*typed, "retry"])[-1] == trusting
+def test_a_retry_relies_on_a_typed_stock_only_with_peek():
+    board, keys = (*PEAKS, CASES / "nine-unknown.txt"), ["d 3", "retry"]
+    assert states(*board, lines=keys)[-1]["position"]["stock"] == ["3", *["??"] * 22]
+    assert states(*board, "--peek", lines=keys)[-1]["position"]["stock"][:3] == ["3", "2", "8"]
+
+
+@pytest.mark.parametrize("is_dealt", [False, True])
+def test_after_a_retry_run_goes_on_until_an_unseen_card_turns_up(is_dealt):
+    deal, play = Position.from_seed(0, "B+stock=6"), ("play", "-v", "B+stock=6")
+    start = ["new 0"] if is_dealt else [json.dumps(board_json(deal.view()))]
+    draws = ["d" if is_dealt else f"d {card}" for card in deal.stock]
+    after_three = states(*play, lines=[*start, *draws[:3], "retry", "run"])[-1]
+    assert len(after_three["position"]["stock"]) == 6 - 4
+    assert after_three["needs"] == ([] if is_dealt else ["stock"])
+    last = states(*play, lines=[*start, *draws, "retry", "run"])[-1]
+    assert (last["over"], last["score"]) == (True, solve(deal).score)
+
+
+def test_undo_takes_back_a_retry_even_after_a_fix_and_a_reopening(tmp_path):
+    slip = [OPENING, "27 20 26", "9", "d a"]
+    states(*PEAKS, lines=[*slip, "retry", "fix 17 3", f"save {tmp_path / 'game'}"])
+    undone = states("play", tmp_path / "game", lines=["undo"])[-1]
+    assert by_rank(undone) == by_rank(states(*PEAKS, lines=FOUR_MOVES)[-1])
 
 
 @pytest.mark.parametrize(
@@ -212,20 +227,14 @@ def test_a_spent_try_with_unknown_cards_advises_no_move():
     assert "Stock: empty\nThis try can neither win" in text
 
 
-def test_a_hint_shows_the_whole_of_a_sure_win():
-    text = screens(*PEAKS, "--seed", 1001, "--peek", lines=["hint"])
-    way = text.partition("The way there:")[2].split(",")
-    assert len(way) == len(solve(Position.from_seed(1001, "tripeaks")).moves)
+def test_a_sure_win_is_shown_whole():
+    advice = screens(*PEAKS, "--seed", 1001, "--peek", lines=[]).partition("Play")[2]
+    places = re.findall(r"(?:place\s|\()(\d+)", advice)
+    line = solve(Position.from_seed(1001, "tripeaks")).moves
+    assert list(map(int, places)) == [move.source for move in line if move.source != "stock"]
 
 
 def test_a_fix_that_a_move_forbids_names_the_way_out():
     *_, refused, alone = states(*PEAKS, lines=[OPENING, "27", "fix 27 9", "fix 24"])
     assert "`undo`" in refused["error"]
     assert "say which card to correct" in alone["error"]
-
-
-def test_a_stock_that_is_cut_short_gets_a_notice():
-    board = (CASES / "nine-unknown.txt").read_text()
-    short = re.sub("(?m)^(Stock|Talon): .*", "Stock: 3 2 8", board)
-    assert "3 of its 23 cards" in golfsolve("solve", "-", "-v", "tripeaks", stdin=short).stderr
-    assert not golfsolve("solve", "-", "-v", "tripeaks", stdin=board).stderr
