@@ -1,7 +1,6 @@
-"""Reads the files that a command names, and writes those that are not CSV."""
+"""Reads the files that a command names, and the position and the game in them."""
 
 import io
-import os
 import re
 import sys
 from pathlib import Path
@@ -11,7 +10,7 @@ import click
 
 from golfsolve.cli import options
 from golfsolve.cli.options import needs_a_variant
-from golfsolve.errors import InputError, RunError, in_file, printable
+from golfsolve.errors import InputError, in_file
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Arrangement
@@ -89,22 +88,3 @@ def choose_position(
     content = read_small_file(file)
     with in_file(display_name(file)):
         return read_board(content, variant, hidden_stock, given)
-
-
-def replace_file(path: Path, content: bytes) -> None:
-    """Write a file under another name and then rename it, so that a failure spoils nothing.
-
-    If the path is a link, the file that it points to is replaced.
-    """
-    target = Path(os.path.realpath(path))
-    unfinished = target.with_name(f".golfsolve-{os.urandom(4).hex()}")
-    try:
-        try:
-            if target.exists() and not target.is_file():
-                raise OSError(0, "it is not a regular file")
-            unfinished.write_bytes(content)
-            unfinished.replace(target)
-        finally:
-            unfinished.unlink(missing_ok=True)
-    except OSError as error:
-        raise RunError(f"cannot write {printable(path)}: {error.strerror}") from None

@@ -16,14 +16,10 @@ from golfsolve.game.rules import GOALS, PLAYERS, SCORINGS
 from golfsolve.game.variants import VARIANTS, Variant, table_order
 from golfsolve.notation import decks
 from golfsolve.notation.games import find_variants
-from golfsolve.notation.seeds import PYSOL_NUMBER
+from golfsolve.notation.seeds import PYSOL_NUMBER, read_number
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_NUMBER = re.compile(
-    r"(-?(?:[0-9]{1,40}|[0-9]{1,3}(?:[,_][0-9]{3}){1,12}))(?:(?:\.([0-9]{1,9}))?([kmg]))?"
-)
-_MULTIPLES = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9}
 _TYPED_GAMES = "golfsolve.typed_games"  # a key of the Click context's `meta`
 NOT_FOR_A_PLAYER = "is for the solver, so it cannot be used with --player"
 ORDER_PARTS = (
@@ -31,16 +27,6 @@ ORDER_PARTS = (
     "stock-reversed."
 )
 _NAMES = "a name that `golfsolve games` lists, one with changes such as B+6x6, or a .toml file"
-
-
-def _whole_number(text: str) -> int | None:
-    """Parse a number such as `10,000` or `1.5M`. Return None unless it is a whole number."""
-    if not (match := _NUMBER.fullmatch(text.strip().lower())):
-        return None
-    whole, decimals, multiple = match.groups("")
-    digits = int(re.sub("[,_]", "", whole) + decimals)
-    number, remainder = divmod(digits * _MULTIPLES[multiple], int(10 ** len(decimals)))
-    return None if remainder else number
 
 
 class Number(click.ParamType):  # type: ignore[type-arg]
@@ -52,7 +38,7 @@ class Number(click.ParamType):  # type: ignore[type-arg]
         self.least, self.most = least, most
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        number = _whole_number(str(value))
+        number = read_number(str(value))
         if number is None:
             self.fail(f"{quoted(value)} is not a whole number, such as 250, 10,000 or 10k")
         if self.least is not None and number < self.least:
@@ -214,13 +200,6 @@ goal = choice(
     help="`score` proves the best score, and `win` only whether the deal can be won. For a "
     "simulated player it is what to play for.  [default: score when solving small games such as "
     "Golf and TriPeaks, and win otherwise]",
-)
-hidden_goal = choice(
-    "--goal",
-    GOALS,
-    default="win",
-    show_default=True,
-    help="Play for the best chance to win, or for the best expected score.",
 )
 budget = click.option(
     "--budget",

@@ -70,6 +70,8 @@ class _Request:
     def __post_init__(self) -> None:
         if self.player:
             options.refuse("--budget", "--points", "--remove", because=options.NOT_FOR_A_PLAYER)
+        if self.player not in (None, "expert") and self.goal == "score":
+            options.refuse("--goal", because="score is heeded only by the expert player")
         if self.remove is not None:
             options.refuse("--goal", because="does not go with --remove, which is its own goal")
         if options.is_typed("--variant"):  # so a bad option is refused once, not for each file
@@ -221,7 +223,8 @@ def odds(
     order, use `solve` instead.
 
     The answer is exact for Golf and games of its size, if the board shows which cards are in the
-    stock. That can take minutes early in a game. Any other answer is marked as an estimate.
+    stock. Early in a game that can take a minute, and gigabytes of memory. Any other
+    answer is marked as an estimate.
 
     \b
     golfsolve odds board.txt -v tripeaks

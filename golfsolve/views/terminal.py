@@ -42,25 +42,13 @@ def write_json(value: Any, stream: TextIO | None = None) -> None:
     write(json.dumps(value) + "\n", stream)
 
 
-def show(*lines: Any, stream: TextIO | None = None) -> None:
+def show(*lines: str, stream: TextIO | None = None) -> None:
     """Print the lines of a view. They keep their colours only on a terminal, or if forced to."""
     stream = stream or sys.stdout
-    text = "".join(_rendered(line, stream).rstrip() + "\n" for line in lines)
+    text = "".join(line.rstrip() + "\n" for line in lines)
     is_wanted = stream.isatty() or os.environ.get("FORCE_COLOR")
     is_allowed = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     write(text if is_wanted and is_allowed else click.unstyle(text), stream)
-
-
-def _rendered(part: Any, stream: TextIO) -> str:
-    if isinstance(part, str):
-        return part
-    from rich.console import Console
-    from rich.text import Text
-
-    console = Console(file=stream, markup=False, emoji=False, highlight=False)
-    with console.capture() as capture:
-        console.print(part, soft_wrap=isinstance(part, Text))
-    return "\n".join(map(str.rstrip, capture.get().splitlines()))
 
 
 def complain(message: object, prefix: str = "Error: ") -> None:

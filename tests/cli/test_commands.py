@@ -247,6 +247,7 @@ def test_users_text_is_never_markup_or_an_escape(tmp_path):
         ("seed 1 --remove K=2 --goal score", "--goal does not go with --remove"),
         ("seed 1 --player greedy --budget 5", "--budget is for the solver"),
         ("deal 1 --json --order rows,waste,stock", "--order is for decks as text"),
+        ("seed 1 --player greedy --goal score", "only by the expert"),
         ("help putt", "No such command"),
         ("deal 1 -v B+stock=8..9", "exactly one"),
         ("putt", "No such command"),
