@@ -1,7 +1,6 @@
 """Reads the files that a command names, and the position and the game in them."""
 
 import io
-import re
 import sys
 from pathlib import Path
 from typing import Any
@@ -9,12 +8,11 @@ from typing import Any
 import click
 
 from golfsolve.cli import options
-from golfsolve.cli.options import needs_a_variant
 from golfsolve.errors import InputError, in_file
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Arrangement
-from golfsolve.notation.text import LARGEST_TEXT
+from golfsolve.notation.text import LARGEST_TEXT, decode, json_values
 
 
 def display_name(file: str) -> str:
@@ -50,10 +48,17 @@ def refuse_unused(file: str | None, seed: object, shuffle: str | None) -> None:
     """
     if file is None and seed is not None:
         options.refuse("--rows", "--columns", "--order", because="is for a board, not a seed")
-    if file is not None and seed is None and shuffle:
-        names_it = re.search(rf'"shuffle":\s*"{shuffle}"'.encode(), read_small_file(file))
-        if not names_it:
-            options.refuse("--shuffle", because="is for a seed: a FILE gives the cards itself")
+    if file is not None and seed is None and shuffle and shuffle not in _shuffles_named(file):
+        options.refuse("--shuffle", because="is for a seed: a FILE gives the cards itself")
+
+
+def _shuffles_named(file: str) -> list[object]:
+    content = read_small_file(file)
+    try:
+        values = json_values(decode(content))
+    except InputError:  # it is not JSON
+        return []
+    return [value.get("shuffle") for value in values if isinstance(value, dict)]
 
 
 def game_of(file: str | None, given: Variant | None) -> Variant:
@@ -65,7 +70,7 @@ def game_of(file: str | None, given: Variant | None) -> Variant:
             named = games_named(read_small_file(file))
         given = named[0] if len(named) == 1 else None
     if not given:
-        raise needs_a_variant()
+        raise options.needs_a_variant()
     return given
 
 

@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import click
 from click.core import ParameterSource
-from click.shell_completion import CompletionItem
 
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import InputError, quoted
@@ -56,21 +55,9 @@ class Seed(Number):
         return value if is_pysol_number else super().convert(value, param, ctx)
 
 
-class FileName(click.ParamType):  # type: ignore[type-arg]
-    """A file's name, which the shell can complete. It is not checked until the file is opened."""
-
-    name = "file"
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
-        return str(value)
-
-    def shell_complete(
-        self, ctx: click.Context, param: click.Parameter, incomplete: str
-    ) -> list[CompletionItem]:
-        return [CompletionItem(incomplete, type="file")]
-
-
-FILE = FileName()
+# A file's name, which the shell can complete. It is not checked until the file is opened.
+FILE = click.Path(readable=False)
+FILE.name = "file"
 
 
 def is_typed(flag: str) -> bool:
@@ -97,7 +84,7 @@ def other_files(besides: str | None = None) -> list[str]:
     context, names = click.get_current_context(), list[str]()
     for each in context.command.params:
         given = context.params.get(str(each.name))
-        if given and isinstance(each.type, FileName) and besides not in each.opts:
+        if given and each.type is FILE and besides not in each.opts:
             names += [given] if isinstance(given, str) else given
     for games in context.meta.get(_TYPED_GAMES, ()):
         for game in games, *games.split(","):  # a path may hold commas

@@ -223,14 +223,14 @@ def odds(
     order, use `solve` instead.
 
     The answer is exact for Golf and games of its size, if the board shows which cards are in the
-    stock. Early in a game that can take a minute, and gigabytes of memory. Any other
-    answer is marked as an estimate.
+    stock. Early in a game that can take a minute, and gigabytes of memory. Any other answer is
+    marked as an estimate.
 
     \b
     golfsolve odds board.txt -v tripeaks
     golfsolve odds --seed 1000 -v B --estimate
     """
-    from golfsolve.analysis.odds import is_worked_out, odds_along
+    from golfsolve.analysis.odds import odds_along
     from golfsolve.views.odds import odds_json, show_odds
 
     refuse_unused(file, seed, shuffle)
@@ -241,11 +241,7 @@ def odds(
     if file is not None and _lists_its_stock(file, variant, given):
         notice("odds ignores the order of the stock. If you know that order, use `golfsolve solve`")
     view = position.view()
-    work = partial(odds_along, [view], goal, estimate)
-    if is_worked_out(view, estimate):
-        [found] = with_progress("Weighing the moves", work)
-    else:
-        [found] = with_spinner("Weighing the moves", work)
+    [found] = with_progress("Weighing the moves", partial(odds_along, [view], goal, estimate))
     if as_json:
         write_json({"variant": variant.name, "goal": goal, **odds_json(found)})
     else:

@@ -123,13 +123,16 @@ _status_line = _StatusLine()
 class _Bar:
     """The progress of some work: how much is done, and how fast that has grown lately."""
 
-    def __init__(self, label: str, total: float | None, unit: str, done: float) -> None:
+    def __init__(self, label: str, total: float | None, unit: str = "", done: float = 0) -> None:
         self._label, self._total, self._unit, self._done = label, total, unit, done
         self._began = time.monotonic()
         self._recent = deque([(self._began, done)], maxlen=round(30 / _TICK))
 
     def advance(self, amount: float) -> None:
         self._done += amount
+
+    def reach(self, share: float) -> None:
+        self._total, self._done = 1, share
 
     def text(self) -> str:
         """Return the bar with the time left or, if the total is not known, the time so far."""
@@ -156,55 +159,52 @@ def _clock(seconds: float) -> str:
 
 
 @contextmanager
-def progress(
-    label: str, total: float | None, unit: str = "", done: int = 0
-) -> Iterator[Callable[[float], None]]:
-    """Show a progress bar, on a terminal only, and yield the function that advances it."""
-    bar, finished = _Bar(label, total, unit, done), threading.Event()
+def _shown(bar: _Bar) -> Iterator[None]:
+    """Keep drawing a bar from another thread, if standard error is a terminal."""
     if not sys.stderr.isatty() or os.environ.get("TERM") == "dumb":
-        yield bar.advance
+        yield
         return
 
     def keep_drawing() -> None:
         while not finished.wait(_TICK):
             _status_line.draw(bar.text())
 
-    drawer = threading.Thread(target=keep_drawing, daemon=True)
+    finished, drawer = threading.Event(), threading.Thread(target=keep_drawing, daemon=True)
     drawer.start()
     try:
         _status_line.draw(bar.text())
-        yield bar.advance
+        yield
     finally:
         finished.set()
         drawer.join()
         _status_line.draw("")
 
 
+@contextmanager
+def progress(
+    label: str, total: float | None, unit: str = "", done: int = 0
+) -> Iterator[Callable[[float], None]]:
+    """Show a progress bar, on a terminal only, and yield the function that advances it."""
+    with _shown(bar := _Bar(label, total, unit, done)):
+        yield bar.advance
+
+
 def with_progress(label: str, work: Callable[[Progress], T]) -> T:
-    """Return `work(report)`, and show a progress bar if it takes over a second.
+    """Return `work(report)`, and show its progress if it takes over a second.
 
-    `work` calls `report` with the fraction that it has done, from 0 to 1.
+    `work` may call `report` with the fraction that it has done, from 0 to 1. It runs on another
+    thread, so that Ctrl-C is handled even while Numba compiles a kernel.
     """
-    latest = deque([0.0], maxlen=1)
-    return with_spinner(label, lambda: work(latest.append), lambda: latest[0])
-
-
-def with_spinner(
-    label: str, work: Callable[[], T], share_done: Callable[[], float] | None = None
-) -> T:
-    """Return what `work` returns, and show the label if it takes over a second.
-
-    If `share_done` is given, it is polled for the fraction done, which a bar shows. The work runs
-    on another thread, so that Ctrl-C is handled even while Numba compiles a kernel.
-    """
-    executor = ThreadPoolExecutor(1)
-    future = executor.submit(work)
+    bar, executor = _Bar(label, None), ThreadPoolExecutor(1)
+    future = executor.submit(work, bar.reach)
     executor.shutdown(wait=False)
     if wait([future], _PATIENCE).not_done:
-        with progress(label, 1.0 if share_done else None) as advance:
-            shown = 0.0
-            while wait([future], _TICK).not_done:
-                share = share_done() if share_done else 0.0
-                advance(share - shown)
-                shown = share
+        with _shown(bar):
+            while wait([future], _TICK).not_done:  # on Windows, Ctrl-C cannot end a longer wait
+                pass
     return future.result()
+
+
+def with_spinner(label: str, work: Callable[[], T]) -> T:
+    """Return `work()`, and show the label if it takes over a second."""
+    return with_progress(label, lambda report: work())
