@@ -53,7 +53,7 @@ def new_beam(tables: Record, width: int) -> Beam:
     layers, front = np.empty((cards + 1, width), _KEPT), np.zeros(1, _FRONT)[0]
     layers[cards, 0] = start, 0
     front["cards_left"], front["size"] = cards, 1
-    candidates = np.empty(width * tables["numbering"]["chains"], _CANDIDATE)
+    candidates = np.empty(width * tables["digits"]["chains"], _CANDIDATE)
     return Beam(layers, candidates, np.empty(width * _SLOTS_PER_STATE, np.int32), front)
 
 
@@ -81,7 +81,7 @@ def _list_candidates(tables: Record, plays: Record, beam: Beam, target: int) -> 
     layer, count = beam.layers[beam.front.cards_left], 0
     for parent in range(beam.front.size):
         listed, burden = list_plays(tables, plays, layer[parent].state, target, as_int(NEVER)), 0
-        for chain in range(tables.numbering.chains):
+        for chain in range(tables.digits.chains):
             burden += tables.deal.burden[plays.levels[chain]]
         for play in range(listed):
             candidate = beam.candidates[count]

@@ -28,7 +28,7 @@ BEST = np.dtype(
     ]
 )
 
-_MOST_PENDING = MOST_CARDS * MOST_CHAINS  # each card of the line leaves under one play a chain
+_MOST_PENDING = MOST_CARDS * MOST_CHAINS  # at each depth, at most one play for each chain
 STACK = np.dtype(
     [
         ("size", "i8"),
@@ -94,7 +94,7 @@ def score_of(deal: Record, state: int, cards_left: int) -> int:
 def _push(stack: Record, memo: Memo, plays: Record, count: int, cards_left: int) -> None:
     """Push the states that the listed plays lead to, by an insertion sort with the best on top.
 
-    That is the one with the fewest draws, and then the one whose card was most in the way.
+    That is the one with the fewest draws, and then the one whose card has the most burden.
     """
     first = max(stack.size, 0)  # so that the compiler leaves out its code for negative indices
     for play in range(count):

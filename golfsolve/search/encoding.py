@@ -3,8 +3,8 @@
     bit   62 ................ 12   11 ........ 8   7 ......... 0
           the tableau's number     waste's rank    cards drawn
 
-Suits never matter, and the stock is drawn in order. So within one deal, two positions with the same
-state have the same future.
+Ranks count from 0 for the Ace. Suits never matter, and the stock is drawn in order. So within one
+deal, two positions with the same state have the same future.
 
 Cards leave a column only from its end, so its height says which are left. The tableau's number has
 those heights for its digits. Golf's are at most 5, and take three bits each:
@@ -13,8 +13,10 @@ those heights for its digits. Golf's are at most 5, and take three bits each:
     state    101  101  011  101  101  000  100       1001    00000110
     meaning    5    5    3    5    5    0    4      a Ten     6 cards
 
-A layout such as TriPeaks is first split into *chains*: cards that can only be removed in order, as
-in a column. A chain at one height is a *level*. The search's tables have a row for each level.
+In a layout such as TriPeaks each card has a *place* of its own, which other places cover. It is
+first split into *chains*: cards that can only be removed in order, as in a column. A chain at one
+height is a *level*, and most tables have a row for each. In any layout, a card's *cell* is its
+index in the dealt tableau.
 """
 
 from itertools import accumulate
@@ -53,8 +55,8 @@ MOST_CHAINS = TABLEAU_BITS  # each takes at least one bit
 MOST_LEVELS = MOST_CARDS + MOST_CHAINS
 _FEW_PLACES = 28  # up to here, a bit for each place is quicker than dividing by chains' lengths
 
-# How one layout's tableaus are numbered.
-NUMBERING = np.dtype(
+# What the digits of a tableau's number stand for, in one layout. There is a digit for each chain.
+DIGITS = np.dtype(
     [
         ("chains", "i8"),
         ("height_bits", "i8"),  # the bits in each digit; 0 if a digit's radix is its chain's levels
@@ -70,19 +72,19 @@ NUMBERING = np.dtype(
 
 
 @helper
-def unpack_tableau(numbering: Record, tableau: int, levels: NDArray[np.uint16]) -> int:
+def unpack_tableau(digits: Record, tableau: int, levels: NDArray[np.uint16]) -> int:
     """Put each chain's level in `levels`, and return a bit for each place that has a card."""
-    first_level, bits, digits = numbering.first_level, numbering.height_bits, tableau
+    first_level, bits, rest = digits.first_level, digits.height_bits, tableau
     if bits:
-        for chain in range(numbering.chains):
-            levels[chain] = first_level[chain] + (digits & ((1 << bits) - 1))
-            digits >>= bits
+        for chain in range(digits.chains):
+            levels[chain] = first_level[chain] + (rest & ((1 << bits) - 1))
+            rest >>= bits
         return tableau if bits == 1 else 0  # a place is a one-bit digit; columns have no places
     filled = 0
-    for chain in range(numbering.chains):
-        digits, height = divmod(digits, first_level[chain + 1] - first_level[chain])
+    for chain in range(digits.chains):
+        rest, height = divmod(rest, first_level[chain + 1] - first_level[chain])
         levels[chain] = first_level[chain] + height
-        filled |= numbering.places[levels[chain]]
+        filled |= digits.places[levels[chain]]
     return filled
 
 
@@ -94,29 +96,29 @@ def _split(layout: Layout, long_chains: bool) -> tuple[tuple[tuple[int, ...], ..
     return layout.chains, bits if layout.is_columns and bits * layout.piles < TABLEAU_BITS else 0
 
 
-def set_numbering(numbering: Record, layout: Layout, long_chains: bool = False) -> None:
-    """Fill in a NUMBERING record. With `long_chains`, the chains are always the layout's own."""
+def set_digits(digits: Record, layout: Layout, long_chains: bool = False) -> None:
+    """Fill in a DIGITS record. With `long_chains`, the chains are always the layout's own."""
     chains, bits = _split(layout, long_chains)
     radices = [1 << bits if bits else len(chain) + 1 for chain in chains]
     *strides, numbers = accumulate(radices, mul, initial=1)
     assert numbers < 1 << TABLEAU_BITS
-    numbering["chains"], numbering["height_bits"] = len(chains), bits
-    numbering["stride"][: len(chains)] = strides
+    digits["chains"], digits["height_bits"] = len(chains), bits
+    digits["stride"][: len(chains)] = strides
 
     by_height = chain_tables(layout, chains)
     is_level = np.arange(by_height.cells.shape[1]) <= by_height.lengths[:, None]
     first_levels = np.cumsum([0, *(by_height.lengths + 1)])
-    numbering["first_level"][: len(first_levels)] = first_levels
-    numbering["cell"][: first_levels[-1]] = by_height.cells[is_level]
-    numbering["places"][: first_levels[-1]] = by_height.places[is_level]
-    numbering["covered_by"][: first_levels[-1]] = by_height.covered_by[is_level]
+    digits["first_level"][: len(first_levels)] = first_levels
+    digits["cell"][: first_levels[-1]] = by_height.cells[is_level]
+    digits["places"][: first_levels[-1]] = by_height.places[is_level]
+    digits["covered_by"][: first_levels[-1]] = by_height.covered_by[is_level]
 
 
-def cells_played(numbering: Record, line: Integers) -> Integers:
+def cells_played(digits: Record, line: Integers) -> Integers:
     """Return the cell of the card that is played between each state of a line and the next."""
     tableaus = line >> TABLEAU_SHIFT
-    strides, first_level = numbering["stride"][: numbering["chains"]], numbering["first_level"]
+    strides, first_level = digits["stride"][: digits["chains"]], digits["first_level"]
     chain = np.searchsorted(strides, -np.diff(tableaus))  # a play takes away its chain's stride
-    bits = numbering["height_bits"]
+    bits = digits["height_bits"]
     height = tableaus[:-1] // strides[chain] % (1 << bits if bits else np.diff(first_level)[chain])
-    return np.asarray(numbering["cell"][first_level[chain] + height])
+    return np.asarray(digits["cell"][first_level[chain] + height])

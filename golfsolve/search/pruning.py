@@ -1,10 +1,10 @@
 """Lists the plays worth trying from a state. Every proof of a loss or a best score rests on this.
 
-A draw is never a move of its own. To play a card that the waste refuses, we draw to the first stock
-card that accepts it, which is its next *host*. A player who is free to draw loses nothing by that,
+A card's *host* is the card that it is played on: the first waste card, a stock card, or the tableau
+card played just before it. A draw is never a move of its own. To play a card that the waste
+refuses, we draw to its next host in the stock. A player who is free to draw loses nothing by that,
 since *fewer draws dominate*: of two states with the same tableau and waste rank, the one with fewer
-draws can copy any line of the other. A player who must play has no choice, and draws until some
-card fits.
+draws can copy any line of the other. A player who must play draws until some card fits.
 
 Five rules then skip plays. Each has its argument below, and the tests run each one on and off
 against a naive solver.
@@ -14,6 +14,13 @@ Draws       A play may not draw more cards than the target allows.
 More draws  An earlier visit to this tableau may have tried the play already.
 Supply      Each card that is still to be played needs a host of its own.
 Walk        With no draws left, the ranks that remain must form a single run.
+
+`tables` defines a level's *facts*, a group's *slack* and a card's *burden*.
+
+On first reading, take `hosts_follow` to be false. It is true only in a reversed game with a stock
+(see `searcher`), where a card's host comes after it. So it is the card on the waste that needs a
+draw, if the next card does not fit it. Twins and Draws hold as they are, and so does Supply, with a
+card that is played counted as needing a host and no longer being one. More draws and Walk are off.
 """
 
 from collections.abc import Callable
@@ -70,16 +77,16 @@ def list_plays(tables: Record, plays: Record, state: int, target: int, drawn_bef
 
     # A target of n lets n cards stay in the tableau, and one of -n keeps n cards in the stock.
     may_stay, draw_limit = max(target, 0), deal.stock_size + min(target, 0)
-    most_draws = draw_limit if prunes.draws else deal.stock_size
+    most_drawn = draw_limit if prunes.draws else deal.stock_size
 
-    untried = _untried_ranks(deal, drawn, accepted, drawn_before, most_draws)
-    wanted = _ALL_KINDS if game.backward else untried
+    untried = _untried_ranks(deal, drawn, accepted, drawn_before, most_drawn)
+    wanted = _ALL_KINDS if game.hosts_follow else untried
     chains, facts, slack = _read_chains(tables, plays, tableau, wanted)
     slack -= load(supply.of_stock, draw_limit)  # stock cards past the limit can host nothing
     least_slack = 0 - load(supply.spared, may_stay)
     has_twin = facts >> UNCOVERING_SHIFT  # a bit for each rank: see Twins below
     if game.must_play:
-        most_draws = min(most_draws, _first_stop(deal, drawn, facts & _ALL_KINDS, accepted))
+        most_drawn = min(most_drawn, _first_stop(deal, drawn, facts & _ALL_KINDS, accepted))
         has_twin = 0
 
     count = 0
@@ -88,7 +95,7 @@ def list_plays(tables: Record, plays: Record, state: int, target: int, drawn_bef
         chains &= chains - 1
         level = plays.levels[chain]
         rank = deal.top[level] & 15
-        tableau_after = tableau - tables.numbering.stride[chain]
+        tableau_after = tableau - tables.digits.stride[chain]
 
         # Twins. Skip an *idle* card, which uncovers nothing, if another exposed card of its rank is
         # tried: swapping the two in any line is legal, and only uncovers cards sooner. Under
@@ -98,26 +105,26 @@ def list_plays(tables: Record, plays: Record, state: int, target: int, drawn_bef
         has_twin |= idle
 
         # Draws. A line that draws past the limit cannot leave enough cards in the stock.
-        draws = as_int(deal.next_host[drawn, waste if game.backward else rank])
-        draws = drawn if (accepted >> rank) & 1 else draws
-        useful &= draws <= most_draws
+        drawn_after = as_int(deal.next_host[drawn, waste if game.hosts_follow else rank])
+        drawn_after = drawn if (accepted >> rank) & 1 else drawn_after
+        useful &= drawn_after <= most_drawn
 
         # Supply. Each card is played on a host of its own, so no group of ranks may have more cards
         # to play than it has hosts: its slack (see `tables.SUPPLY`) may not be negative, except by
         # what the cards that may stay could make up. Must-play only forbids lines, so it holds too.
-        slack_after = slack + load(supply.on_playing, rank) + load(supply.of_stock, draws)
+        slack_after = slack + load(supply.on_playing, rank) + load(supply.of_stock, drawn_after)
         useful &= (lanes_below(slack_after, least_slack) & -prunes.supply) == 0
 
         # Walk. With no draws left, a win is one run that ends on the deepest card of a chain.
-        if useful & (prunes.walk != 0) & (draws == draw_limit) & (may_stay == 0):
+        if useful & (prunes.walk != 0) & (drawn_after == draw_limit) & (may_stay == 0):
             useful = _can_walk(supply, slack_after, facts >> ENDING_SHIFT)
 
         # A reversed game (see `searcher`) ends on the real game's first play, which needs a host.
         if not tableau_after:
             useful &= (deal.last_ranks >> rank) & 1 == 1
-            useful &= not game.backward or deal.next_host[draws, rank] != NEVER
+            useful &= not game.hosts_follow or deal.next_host[drawn_after, rank] != NEVER
 
-        plays.states[count] = pack(tableau_after, rank, draws)
+        plays.states[count] = pack(tableau_after, rank, drawn_after)
         plays.burdens[count] = game.burden[level, rank]
         store(plays.slack, count, slack_after)
         count += useful
@@ -143,21 +150,25 @@ def _can_walk(supply: Record, slack: Vector, endings: int) -> bool:
     """Say whether the remaining ranks can all be played in one run, if any order were allowed.
 
     Walk. Such a run is a walk on the circle of 13 ranks, in which edge j joins ranks j and j + 1.
-    The two edges beside a rank are crossed twice in all for each card of that rank, less one for
-    each end of the walk there. That gives 13 equations, which have one solution since 13 is odd.
+    Group j is the six ranks j + 2, j + 4, ..., j + 12, and the other seven are its hosts. Every
+    step goes between a host and a member, except a step over edge j, which joins two hosts. So each
+    host is followed by a member, or by a step over edge j, or ends the walk. Hence edge j is
+    crossed slack[j] times, less one if the walk ends on a host.
 
-    The supply rule has already solved them. Its group j is the six ranks j + 2, j + 4, ..., j + 12,
-    counted round the circle, and the other seven ranks are its hosts. Edge j is crossed slack[j]
-    times, less one if the walk ends on one of those seven. No count may be negative, and the edges
-    in use must form a single arc. `endings` has a bit for each rank that the last card could have.
+    No count may be negative, and the edges in use must form a single arc. With a 5 on the waste and
+    a 6 and a 7 to play, edge 8-9 has one host (the 6) and one member (the 7), and so no slack. A
+    walk that ended on the 6 would cross it -1 times, so there is none.
+
+    `endings` has a bit for each rank that the last card could have. Sets of edges are bits too.
     """
-    never, at_most_once = lanes_below(slack, 1) & _CIRCLE, lanes_below(slack, 2) & _CIRCLE
-    shortened = load(supply.walk_ends, ())  # from here on, a lane for each ending
-    unused = (at_most_once & shortened) | never
-    rotated = ((unused << 1) | (unused >> (RANK_COUNT - 1))) & _CIRCLE
-    gaps = unused - (unused & rotated)  # the first edge of each stretch that is not in use
-    faults = (never & shortened) | (gaps & (gaps - 1))  # a negative count, or a second gap
-    return (lanes_below(faults, 1) & endings) != 0
+    no_slack, at_most_one = lanes_below(slack, 1) & _CIRCLE, lanes_below(slack, 2) & _CIRCLE
+    # From here on there is a lane for each rank, in which the walk ends on that rank.
+    one_less = load(supply.edges_hosted, ())
+    negative, unused = no_slack & one_less, no_slack | (at_most_one & one_less)
+    follows_unused = ((unused << 1) | (unused >> (RANK_COUNT - 1))) & _CIRCLE
+    gap_starts = unused - (unused & follows_unused)
+    second_gap = gap_starts & (gap_starts - 1)  # all but the lowest bit
+    return (lanes_below(negative | second_gap, 1) & endings) != 0
 
 
 @helper
@@ -168,16 +179,16 @@ def _read_chains(
 
     This also fills in `plays.levels`.
     """
-    numbering = tables.numbering
-    filled = unpack_tableau(numbering, tableau, plays.levels)
+    digits = tables.digits
+    filled = unpack_tableau(digits, tableau, plays.levels)
     chains = facts = 0
     slack = load(tables.supply.hosts, NO_CARD)  # a vector of zeros
-    for chain in range(numbering.chains):
+    for chain in range(digits.chains):
         level = plays.levels[chain]
         slack += load(tables.supply.of_chain, level)
         own = tables.deal.facts[level]
         if filled:  # tested apart, so that the compiler makes a shorter loop for columns
-            own &= _WHILE_COVERED if filled & numbering.covered_by[level] else -1
+            own &= _WHILE_COVERED if filled & digits.covered_by[level] else -1
         chains |= ((own & ranks) != 0) << chain
         facts |= own
     return chains, facts, slack

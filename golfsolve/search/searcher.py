@@ -3,15 +3,15 @@
 Nothing carries over from one position to the next but spare memory, and the searches take turns
 that are counted in nodes. So a result depends on the position, the goal and the budget alone.
 
-Most hard deals are hard in their last few cards, so some searches look for a win from its last move
-to its first. `Variant.is_reversible` says in which games they may. The columns are then upside
-down, and only the verdict carries over: a reversed line that does not win means nothing.
+Most hard deals are hard in their last few cards, so some searches play the *reversed* game, from a
+win's last move to its first. `Variant.is_reversible` says in which games they may. The columns are
+then upside down, and only the verdict carries over: a line that does not win means nothing.
 
 - With no stock, a win is one run. Reversed, it follows the ordinary rules, except that it may start
   with any card, and must end with one that the first waste card accepts.
-- With a stock, the reversed game is played *backward*. The stock is in reverse order, and ends with
-  the first waste card. A run may start with any card, but must end with one that a stock card
-  accepts. Drawing to that stock card then frees the next run to start anywhere.
+- With a stock, that is in reverse order too, and ends with the first waste card. A run may start
+  with any card, but must end with one that a stock card accepts. Drawing to that stock card then
+  frees the next run to start anywhere.
 """
 
 from collections.abc import Callable
@@ -61,10 +61,14 @@ class Runner:
     """
 
     def __init__(
-        self, variant: Variant, rules: frozenset[str], heartbeat: Heartbeat, backward: bool = False
+        self,
+        variant: Variant,
+        rules: frozenset[str],
+        heartbeat: Heartbeat,
+        hosts_follow: bool = False,
     ) -> None:
         self._heartbeat, self._pile_height = heartbeat, variant.layout.height
-        self._tables = new_tables(variant, backward)
+        self._tables = new_tables(variant, hosts_follow)
         self._deal = self._tables["deal"]
         self._plays, self._stack, self._best = map(new_record, (PLAYS, STACK, BEST))
         for rule in rules:
@@ -85,7 +89,7 @@ class Runner:
     def best_line(self) -> list[int]:
         """Return the piles that the best line plays from, counted from 1."""
         states = self._best["line"][max(self.score, 0) : self._cards + 1][::-1]
-        cells = cells_played(self._tables["numbering"], states)
+        cells = cells_played(self._tables["digits"], states)
         return list((cells // self._pile_height + 1).tolist())
 
     def run_beam(self, width: int, target: int, most_nodes: int) -> None:
@@ -144,20 +148,6 @@ def _widest_beam(variant: Variant) -> int:
     return FIRST_WIDTH if variant.stock_size else 16 * FIRST_WIDTH
 
 
-def upside_down(ranks: Ranks) -> Ranks:
-    """Return the position with each column's cards in the opposite order."""
-    heights = (ranks.tableau != NO_CARD).sum(axis=1, keepdims=True)
-    # Negative indices wrap round to the empty cells, so those stay at the top of each column.
-    depths = heights - 1 - np.arange(ranks.tableau.shape[1])
-    return ranks._replace(tableau=np.take_along_axis(ranks.tableau, depths, axis=1))
-
-
-def reverse_deal(ranks: Ranks) -> Ranks:
-    """Return the position that a backward search plays."""
-    stock = np.append(ranks.stock[::-1], np.uint8(ranks.waste))
-    return Ranks(upside_down(ranks).tableau, ANY_WASTE, stock)
-
-
 class Searcher:
     """Solves positions of one game, one at a time. It is not to be shared between threads.
 
@@ -179,11 +169,9 @@ class Searcher:
         self._other_line: list[int] = []  # one that a reversed search or the sweep found
 
     @cached_property
-    def _backward(self) -> Runner:
-        return Runner(self._variant, self._rules - {"walk"}, self._heartbeat, backward=True)
-
-    @cached_property
-    def _upside_down(self) -> Runner:
+    def _reversed(self) -> Runner:
+        if self._variant.stock_size:
+            return Runner(self._variant, self._rules - {"walk"}, self._heartbeat, hosts_follow=True)
         return Runner(self._variant, self._rules, self._heartbeat)
 
     def prepare(self) -> None:
@@ -231,7 +219,7 @@ class Searcher:
         """
         sweeps = self._sweeps_with(budget)
         self._ranks, self._budget = ranks, NODES_BEFORE_SWEEP if sweeps else budget or _UNLIMITED
-        self._backward_nodes, self._other_score = 0, _UNLIMITED
+        self._reversed_nodes, self._other_score = 0, _UNLIMITED
         if not same_cards:
             self._forward.forget()
         self._forward.set_deal(ranks)
@@ -239,7 +227,7 @@ class Searcher:
         # Find a first line, so that even a deal that is proven lost at once has one to show.
         cards = max(self._forward.score, 1)
         self._forward.run_beam(min(FIRST_WIDTH, self._budget // cards or 1), cards, self._budget)
-        if not len(ranks.stock) and self._budget >= _LEAST_BUDGET_FOR_BOTH_ENDS:
+        if self._budget >= _LEAST_BUDGET_FOR_BOTH_ENDS:
             self._decide_from_both_ends()
         # With a budget, settle won or lost first: it may run out before the best score is proven.
         if goal == "win" or budget:
@@ -260,7 +248,7 @@ class Searcher:
     @property
     def nodes(self) -> int:
         """The nodes that the last search visited, in both directions."""
-        return self._forward.nodes + self._backward_nodes
+        return self._forward.nodes + self._reversed_nodes
 
     def _is_open(self, target: int) -> bool:
         """Say whether the target is neither reached nor refuted, with some budget left."""
@@ -282,19 +270,39 @@ class Searcher:
             if width < widest:
                 width = min(4 * width, widest)
                 self._forward.run_beam(width, target(), self._budget - self.nodes)
-                if target() == 0 and self._is_open(0) and self._variant.is_reversible:
-                    self._run_backward(width)
+                if target() == 0 and self._is_open(0) and self._is_reversible:
+                    self._run_reversed_beam(width)
                 if width < widest:
                     turn_ends = min(self.nodes + (self.nodes - began) // 4, self._budget)
             while self._is_open(target()) and self.nodes < turn_ends:
                 self._forward.continue_depth_first(target(), turn_ends - self.nodes)
 
-    def _run_backward(self, width: int) -> None:
-        """Run a beam on the reversed game, since most hard deals are hard in their last moves."""
-        self._backward.set_deal(reverse_deal(self._ranks))
-        self._backward.run_beam(width, 0, self._budget - self.nodes)
-        self._backward_nodes += self._backward.nodes
-        self._take_verdict(self._backward)
+    @property
+    def _is_reversible(self) -> bool:
+        # Even a game with no stock has a card there, if its first waste card is yet to be turned.
+        return self._variant.is_reversible and len(self._ranks.stock) <= self._variant.stock_size
+
+    def _set_reversed(self) -> Runner:
+        """Set up the reverse of the position, and return its runner."""
+        tableau, waste, stock = self._ranks
+        heights = (tableau != NO_CARD).sum(axis=1, keepdims=True)
+        # Negative indices wrap round to the empty cells, so those stay at the top of each column.
+        tableau = np.take_along_axis(tableau, heights - 1 - np.arange(tableau.shape[1]), axis=1)
+        if self._variant.stock_size:
+            stock = np.append(stock[::-1], np.uint8(waste))
+            self._reversed.set_deal(Ranks(tableau, ANY_WASTE, stock))
+        else:
+            first_plays = int(accepted_ranks(self._variant)[waste])
+            self._reversed.set_deal(Ranks(tableau, ANY_WASTE, stock), last_ranks=first_plays)
+        self._reversed.forget()
+        return self._reversed
+
+    def _run_reversed_beam(self, width: int) -> None:
+        """Run a beam on the reversed game, and adopt any verdict."""
+        reverse = self._set_reversed()
+        reverse.run_beam(width, 0, self._budget - self.nodes)
+        self._reversed_nodes += reverse.nodes
+        self._take_verdict(reverse)
 
     def _decide_from_both_ends(self) -> None:
         """In a game with no stock, search forward and reversed in turns until either ends.
@@ -302,15 +310,10 @@ class Searcher:
         One of the two searches is often a hundred times smaller, and nothing cheap tells which.
         """
         game = self._variant
-        if game.stock_size or not game.is_reversible or not self._is_open(0):
+        # Several decks need the wide beams of `_pursue`.
+        if game.stock_size or game.decks > 1 or not self._is_reversible or not self._is_open(0):
             return
-        if game.decks > 1:  # these need the wide beams
-            return
-        reverse = self._upside_down
-        reverse.forget()
-        first_plays = int(accepted_ranks(game)[self._ranks.waste])
-        reverse.set_deal(upside_down(self._ranks)._replace(waste=ANY_WASTE), first_plays)
-        forward = self._forward
+        forward, reverse = self._forward, self._set_reversed()
         for runner in forward, reverse:
             runner.start_depth_first(0)
         beams = [
@@ -324,7 +327,7 @@ class Searcher:
                 behind = min(forward, reverse, key=lambda runner: runner.nodes)
                 turn = min(_FIRST_TURN + behind.nodes // 8, self._budget - self.nodes)
                 behind.continue_depth_first(0, turn)
-            self._backward_nodes = reverse.nodes
+            self._reversed_nodes = reverse.nodes
             self._take_verdict(reverse)
 
     def _take_verdict(self, reverse: Runner) -> None:

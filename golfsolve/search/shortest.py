@@ -37,12 +37,12 @@ from golfsolve.game.ranks import (
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Integers, Record, as_int, kernel
 from golfsolve.search.encoding import (
+    DIGITS,
     DRAWN_BITS,
     NEVER,
-    NUMBERING,
     cells_played,
     pack,
-    set_numbering,
+    set_digits,
     unpack,
     unpack_tableau,
 )
@@ -60,7 +60,7 @@ class Shortest(NamedTuple):
 class _Deal(NamedTuple):
     """A position's cards and rules, as the kernels look them up, and their working space."""
 
-    numbering: Record
+    digits: Record
     ranks: Bytes  # by level, of the top card
     accepts: Integers  # by the waste's rank, a bit for each rank that plays on it
     next_host: Bytes  # by rank and cards drawn: the cards drawn on reaching the rank's next host
@@ -86,15 +86,15 @@ def _expand(deal: _Deal, states: Integers, onward: _Layer, slots: NDArray[np.int
     This assumes that `slots`, a hash table of indices into `onward`, holds only -1, and that its
     length is a power of two above that of `onward`.
     """
-    numbering, ranks, accepts, next_host, must_play, levels, draws_to_play = deal
+    digits, ranks, accepts, next_host, must_play, levels, draws_to_play = deal
     ignored_bits = 0 if must_play else DRAWN_BITS
     count = 0
     for parent in range(len(states)):
         tableau, waste, drawn = unpack(states[parent])
-        filled, fewest = unpack_tableau(numbering, tableau, levels), NEVER
+        filled, fewest = unpack_tableau(digits, tableau, levels), NEVER
         for chain in range(len(levels)):
             rank, draws = as_int(ranks[levels[chain]]), NEVER
-            if not numbering.covered_by[levels[chain]] & filled:
+            if not digits.covered_by[levels[chain]] & filled:
                 draws = drawn if (accepts[waste] >> rank) & 1 else as_int(next_host[rank, drawn])
                 if rank == FACE_DOWN:  # it may fit, in which case must-play forbids a draw
                     fewest = drawn
@@ -104,7 +104,7 @@ def _expand(deal: _Deal, states: Integers, onward: _Layer, slots: NDArray[np.int
             draws = draws_to_play[chain]
             if draws == NEVER or (must_play and draws > fewest):
                 continue
-            child = pack(tableau - numbering.stride[chain], as_int(ranks[levels[chain]]), draws)
+            child = pack(tableau - digits.stride[chain], as_int(ranks[levels[chain]]), draws)
             key = child >> ignored_bits
             slot = (hash_key(key) * len(slots)) >> 31
             while slots[slot] >= 0 and onward.states[slots[slot]] >> ignored_bits != key:
@@ -129,7 +129,7 @@ def _measure(deal: _Deal, objectives: Integers, states: Integers, found: Integer
     """
     for index in range(len(states)):
         tableau, _, _ = unpack(states[index])
-        unpack_tableau(deal.numbering, tableau, deal.levels)
+        unpack_tableau(deal.digits, tableau, deal.levels)
         met, nearest = 0, NEVER
         for objective in range(len(objectives)):
             plays = 0
@@ -158,7 +158,7 @@ def shortest_line(
     deal, start = _set_deal(position)
     staying = [[len(set(chain) - set(gone)) for chain in layout.chains] for gone in objectives]
     limits = np.array(staying, np.int64).reshape(-1, len(layout.chains))
-    limits += deal.numbering["first_level"][: len(layout.chains)]
+    limits += deal.digits["first_level"][: len(layout.chains)]
     width = budget and max(budget // (layout.size * len(layout.chains)), 1)
 
     layers: list[_Layer] = []
@@ -182,7 +182,7 @@ def shortest_line(
             kept, proven = kept[np.argsort(lower_bounds[kept], kind="stable")[:width]], False
         layers.append(layer.among(kept))
         layer = _next_layer(deal, layers[-1].states)
-    piles = cells_played(deal.numbering, np.array(best)) // layout.height + 1
+    piles = cells_played(deal.digits, np.array(best)) // layout.height + 1
     return Shortest(list(piles.tolist()), best_met, proven)
 
 
@@ -192,24 +192,24 @@ def load_kernels(variant: Variant) -> None:
 
 
 @lru_cache(maxsize=64)
-def _numbering(layout: Layout) -> Record:
-    numbering = new_record(NUMBERING)
-    set_numbering(numbering, layout, long_chains=True)  # `_measure` takes a step for each chain
-    return numbering
+def _digits(layout: Layout) -> Record:
+    digits = new_record(DIGITS)
+    set_digits(digits, layout, long_chains=True)  # `_measure` takes a step for each chain
+    return digits
 
 
 def _set_deal(position: Position) -> tuple[_Deal, int]:
     """Return a position's tables and its state."""
     game, chains = position.variant, position.variant.layout.chains
-    numbering, accepts = _numbering(game.layout), accepted_ranks(game)
+    digits, accepts = _digits(game.layout), accepted_ranks(game)
     tableau, waste, stock = ranks_of(replace(position, waste=None))  # the waste may be `??`
     waste = int(as_ranks([position.waste])[0]) if position.waste else waste
     cards = np.append(tableau, np.uint8(NO_CARD))  # an empty chain's cell is -1
     heights = [np.count_nonzero(cards[list(chain)] != NO_CARD) for chain in chains]
-    tables = numbering, cards[numbering["cell"]], accepts, next_hosts(stock, accepts)
+    tables = digits, cards[digits["cell"]], accepts, next_hosts(stock, accepts)
     scratch = np.empty(len(chains), np.uint16), np.empty(len(chains), np.int64)
     deal = _Deal(*tables, game.must_play, *scratch)
-    return deal, pack(int(numbering["stride"][: len(chains)] @ heights), waste, 0)
+    return deal, pack(int(digits["stride"][: len(chains)] @ heights), waste, 0)
 
 
 def _next_layer(deal: _Deal, states: Integers) -> _Layer:

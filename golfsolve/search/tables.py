@@ -20,21 +20,22 @@ from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Record, as_int, helper, kernel
 from golfsolve.jit.vectors import VECTOR_BYTES, load, maximum, store
 from golfsolve.search.encoding import (
+    DIGITS,
     MOST_CHAINS,
     MOST_LEVELS,
     NEVER,
-    NUMBERING,
     pack,
-    set_numbering,
+    set_digits,
 )
 
+# A card's *burden* is a guess at how much it is in the way. It only orders the search.
 GAME = np.dtype(
     [
         ("must_play", "i8"),
-        ("backward", "i8"),  # 1 if each run is played from its end: see `searcher`
+        ("hosts_follow", "i8"),  # 1 in a reversed game with a stock: see `pruning`
         ("accepts", "i8", RANK_CODES),  # by the waste's rank, a bit for each rank that plays on it
         ("uncovers", "i8", MOST_LEVELS),  # 1 if the top card covers another
-        ("burden", "i2", (MOST_LEVELS, RANK_CODES)),  # of the top card, by its rank: see `_burden`
+        ("burden", "i2", (MOST_LEVELS, RANK_CODES)),  # of the top card, by its rank
     ]
 )
 
@@ -74,22 +75,22 @@ SUPPLY = np.dtype(
         ("of_chain", "i1", (MOST_LEVELS, GROUPS)),  # by level
         ("of_stock", "i1", (NEVER + 1, GROUPS)),  # by cards drawn
         ("spared", "i1", (MOST_CARDS + 1, GROUPS)),  # at most, by cards that stay in the tableau
-        ("walk_ends", "u2", RANK_CODES),  # by rank, the first 13 lanes of `hosts` as bits
+        ("edges_hosted", "u2", RANK_CODES),  # the first 13 lanes of `hosts`, as bits
     ]
 )
 
 # The vectors come first, to keep them aligned.
-TABLES = np.dtype([("supply", SUPPLY), ("numbering", NUMBERING), ("game", GAME), ("deal", DEAL)])
+TABLES = np.dtype([("supply", SUPPLY), ("digits", DIGITS), ("game", GAME), ("deal", DEAL)])
 
 
-def new_tables(variant: Variant, backward: bool) -> Record:
+def new_tables(variant: Variant, hosts_follow: bool) -> Record:
     """Return a TABLES record for a game, ready for `set_deal`."""
     array = aligned((1,), TABLES)
     array.view(np.uint8)[:] = _game_tables(variant)
     tables = array[0]
-    if backward:
+    if hosts_follow:
         # In reverse, a card that is played has still to find its host, and can no longer be one.
-        tables["game"]["backward"] = True
+        tables["game"]["hosts_follow"] = True
         tables["supply"]["on_playing"] = -tables["supply"]["hosts"]
     return tables
 
@@ -98,13 +99,13 @@ def new_tables(variant: Variant, backward: bool) -> Record:
 def _game_tables(variant: Variant) -> Bytes:
     """Return the bytes of a TABLES record with all that a game's deals share."""
     array, layout, accepts = np.zeros(1, TABLES), variant.layout, accepted_ranks(variant)
-    supply, numbering, game, _ = array[0]
-    set_numbering(numbering, layout)
+    supply, digits, game, _ = array[0]
+    set_digits(digits, layout)
 
     game["must_play"], game["accepts"] = variant.must_play, accepts
-    for empty, next_chains in pairwise(numbering["first_level"][: numbering["chains"] + 1]):
+    for empty, next_chains in pairwise(digits["first_level"][: digits["chains"] + 1]):
         for beneath, level in enumerate(range(empty + 1, next_chains)):
-            pile = numbering["cell"][level] // layout.height
+            pile = digits["cell"][level] // layout.height
             game["uncovers"][level] = bool(beneath or layout.directly_beneath[pile])
             game["burden"][level, :KINDS] = [_burden(variant, beneath, r) for r in range(KINDS)]
 
@@ -112,7 +113,7 @@ def _game_tables(variant: Variant) -> Bytes:
         supply["members"][group, lane] = 1
         supply["hosts"][:, lane] = (accepts & bit_set(group)) != 0
     supply["on_playing"] = supply["members"]  # it needs no host now, and is still one, on the waste
-    supply["walk_ends"] = supply["hosts"][:, :RANK_COUNT] @ (1 << np.arange(RANK_COUNT))
+    supply["edges_hosted"] = supply["hosts"][:, :RANK_COUNT] @ (1 << np.arange(RANK_COUNT))
     return array.view(np.uint8)
 
 
@@ -125,9 +126,7 @@ def _groups(variant: Variant) -> list[list[int]]:
     """
     ranks = range(RANK_COUNT)
     if variant.rule == "C":
-        # The groups of six come first, for `pruning._can_walk`: the slack of group j is how often
-        # the remaining plays must step between ranks j and j + 1.
-        sizes = (6, 1, 2, 3, 4)
+        sizes = (6, 1, 2, 3, 4)  # the groups of six come first, for `pruning._can_walk`
         groups = [[(j + 2 + 2 * i) % RANK_COUNT for i in range(n)] for n in sizes for j in ranks]
     else:
         groups = [list(range(low, high + 1, 2)) for low in ranks for high in ranks[low::2]]
@@ -140,8 +139,7 @@ def _groups(variant: Variant) -> list[list[int]]:
 def _burden(variant: Variant, beneath: int, rank: int) -> int:
     """Guess how much it helps to be rid of a card that has this many cards beneath it.
 
-    The burden only orders the search, and prunes nothing. Aces and Kings weigh more where they have
-    only one neighbouring rank.
+    Aces and Kings weigh more where they have only one neighbouring rank.
     """
     burden = 14 * beneath - 15 * (beneath == 0)
     if variant.rule != "C" and rank in (ACE, KING):
@@ -167,13 +165,13 @@ def _read_tableau(tables: Record, cells: Bytes) -> int:
 
     The rows for an empty chain are never written, and stay zero.
     """
-    numbering, game, deal, supply = tables.numbering, tables.game, tables.deal, tables.supply
+    digits, game, deal, supply = tables.digits, tables.game, tables.deal, tables.supply
     tableau = deal.cards = 0
-    for chain in range(numbering.chains):
-        bottom, height = numbering.first_level[chain] + 1, 0
-        ending = ((1 - game.uncovers[bottom]) << cells[numbering.cell[bottom]]) & deal.last_ranks
-        for level in range(bottom, numbering.first_level[chain + 1]):
-            rank = as_int(cells[numbering.cell[level]])
+    for chain in range(digits.chains):
+        bottom, height = digits.first_level[chain] + 1, 0
+        ending = ((1 - game.uncovers[bottom]) << cells[digits.cell[bottom]]) & deal.last_ranks
+        for level in range(bottom, digits.first_level[chain + 1]):
+            rank = as_int(cells[digits.cell[level]])
             if rank == NO_CARD:
                 break
             uncovering = game.uncovers[level] << rank
@@ -185,7 +183,7 @@ def _read_tableau(tables: Record, cells: Bytes) -> int:
             height += 1
         deal.height[chain] = height
         deal.cards += height
-        tableau += height * numbering.stride[chain]
+        tableau += height * digits.stride[chain]
     return tableau
 
 
@@ -215,8 +213,8 @@ def _count_spared(tables: Record) -> None:
     deal, supply = tables.deal, tables.supply
     for staying in range(deal.cards + 1):
         store(supply.spared, staying, 0)
-    for chain in range(tables.numbering.chains):
-        empty = tables.numbering.first_level[chain]
+    for chain in range(tables.digits.chains):
+        empty = tables.digits.first_level[chain]
         for staying in range(deal.cards, 0, -1):
             most = load(supply.spared, staying)
             for height in range(1, min(deal.height[chain], staying) + 1):

@@ -8,7 +8,7 @@ from golfsolve.game.layout import TABLEAU_BITS
 from golfsolve.game.ranks import new_record
 from golfsolve.jit import kernel
 from golfsolve.notation.games import find_variant
-from golfsolve.search.encoding import NEVER, NUMBERING, pack, set_numbering, unpack, unpack_tableau
+from golfsolve.search.encoding import DIGITS, NEVER, pack, set_digits, unpack, unpack_tableau
 
 compiled_unpack_tableau = kernel(unpack_tableau)
 
@@ -29,16 +29,16 @@ def test_unpack_undoes_pack(tableau, waste, drawn):
 
 @given(st.sampled_from(["B", "black-hole", "C+3x16", "C+32x2+decks=2"]), st.data())
 def test_a_tableaus_number_gives_back_its_heights(name, data):
-    layout, numbering = find_variant(name).layout, new_record(NUMBERING)
-    set_numbering(numbering, layout)
+    layout, digits = find_variant(name).layout, new_record(DIGITS)
+    set_digits(digits, layout)
     heights = [data.draw(st.integers(0, layout.height)) for _ in range(layout.piles)]
     levels = np.zeros(layout.piles, np.int64)
-    compiled_unpack_tableau(numbering, int(numbering["stride"][: layout.piles] @ heights), levels)
-    assert (levels - numbering["first_level"][: layout.piles]).tolist() == heights
+    compiled_unpack_tableau(digits, int(digits["stride"][: layout.piles] @ heights), levels)
+    assert (levels - digits["first_level"][: layout.piles]).tolist() == heights
 
 
 def test_the_state_that_is_drawn_in_the_source():
-    numbering = new_record(NUMBERING)
-    set_numbering(numbering, find_variant("B").layout)
-    tableau = numbering["stride"][:7] @ [4, 0, 5, 5, 3, 5, 5]
+    digits = new_record(DIGITS)
+    set_digits(digits, find_variant("B").layout)
+    tableau = digits["stride"][:7] @ [4, 0, 5, 5, 3, 5, 5]
     assert pack(tableau, 9, 6) == 0b101_101_011_101_101_000_100_1001_00000110

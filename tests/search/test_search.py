@@ -23,7 +23,7 @@ from golfsolve.notation.games import find_variant
 from golfsolve.search import encoding, memo, tables
 from golfsolve.search import searcher as searcher_module
 from golfsolve.search.pruning import RULES, sound_rules
-from golfsolve.search.searcher import Runner, Searcher, reverse_deal
+from golfsolve.search.searcher import Runner, Searcher
 from positions import NAMES, RNGS, board, in_random_games, positions, random_position
 from running import key
 
@@ -39,7 +39,7 @@ def depth_first_alone():
 
 @contextlib.contextmanager
 def beams_alone():
-    """From one state wide, so that later beams, forward and backward, must do the work."""
+    """From one state wide, so that later beams, forward and reversed, must do the work."""
 
     def spend(self, target, most_nodes):
         assert most_nodes < 10**9, "the widest beam left the position open"
@@ -117,6 +117,12 @@ def test_sixty_four_places(rng):
     assert_exact(random_position(rng, Variant("tall", "Tall", "C", layout, decks=2), most_cards=20))
 
 
+def test_a_game_with_no_stock_whose_first_waste_card_is_not_turned_yet():
+    for seed in range(12):
+        deal = Position.from_seed(seed, "C+10x2+stock=0")
+        assert_exact(replace(deal, waste=None, stock=(deal.waste,)))
+
+
 def test_a_stock_of_over_127_cards():
     position = Position.from_seed(3, "A+2x3+decks=4+jokers=1")
     cards = [card for column in position.columns for card in column]
@@ -168,16 +174,16 @@ def test_next_moves_that_share_a_memo_are_each_right(position, goal):
         assert line.score == best or (goal == "win" and not line.optimal)
 
 
-def test_the_searcher_lets_backward_beams_win_and_refute():
-    verdicts, run_backward = [], Searcher._run_backward
+def test_the_searcher_lets_reversed_beams_win_and_refute():
+    verdicts, run_reversed = [], Searcher._run_reversed_beam
 
     def watched(self, width):
-        run_backward(self, width)
+        run_reversed(self, width)
         verdicts.append(
-            "won" if self._other_score <= 0 else self._backward.lower_bound > 0 and "lost"
+            "won" if self._other_score <= 0 else self._reversed.lower_bound > 0 and "lost"
         )
 
-    with beams_alone(), mock.patch.object(Searcher, "_run_backward", watched):
+    with beams_alone(), mock.patch.object(Searcher, "_run_reversed_beam", watched):
         for position, best in stored.solved("few ranks"):
             assert_sound(position, solve(position, "win"), best)
     assert {"won", "lost"} <= set(verdicts)
@@ -190,12 +196,12 @@ def test_the_stored_scores_are_the_naive_solvers(name):
         assert naive.best_score(position) == best
 
 
-@pytest.mark.parametrize(("rule", "runs_backward"), [("A", False), ("B", True)])
-def test_a_backward_beam_runs_only_where_a_win_can_be_reversed(rule, runs_backward):
+@pytest.mark.parametrize(("rule", "runs_reversed"), [("A", False), ("B", True)])
+def test_a_reversed_beam_runs_only_where_a_win_can_be_reversed(rule, runs_reversed):
     position = Position.from_seed(1497, f"double-golf+rule={rule}")
-    with mock.patch.object(Searcher, "_run_backward") as run_backward:
+    with mock.patch.object(Searcher, "_run_reversed_beam") as run_reversed:
         solution = solve(position, budget=500_000)
-    assert run_backward.called == runs_backward
+    assert run_reversed.called == runs_reversed
     assert naive.replay(position, solution.moves) == (solution.removed, solution.score)
 
 
@@ -280,15 +286,15 @@ REVERSIBLE = [name for name in NAMES if find_variant(name).is_reversible]
 
 @settings(max_examples=600)
 @given(positions(REVERSIBLE, most_cards=14), st.booleans())
-def test_a_backward_beam_gives_the_same_verdict(position, pruning):
-    rules = sound_rules(position.variant) - {"walk"} if pruning else frozenset()
-    backward = Runner(position.variant, rules, lambda: None, backward=True)
-    backward.set_deal(reverse_deal(ranks_of(position)))
-    backward.run_beam(1 << 15, 0, 10**9)
+def test_a_reversed_beam_gives_the_same_verdict(position, pruning):
+    searcher = Searcher(position.variant, rules=None if pruning else frozenset())
+    searcher._ranks = ranks_of(position)
+    reverse = searcher._set_reversed()
+    reverse.run_beam(1 << 15, 0, 10**9)
     won = naive.best_score(position) <= 0
-    assert (backward.score <= 0, backward.lower_bound > 0) == (won, not won)
+    assert (reverse.score <= 0, reverse.lower_bound > 0) == (won, not won)
     if won:
-        moves, end = with_draws(position, backward.best_line()[::-1])
+        moves, end = with_draws(position, reverse.best_line()[::-1])
         assert naive.replay(position, moves) == (position.cards_left, end.score)
 
 
