@@ -76,7 +76,8 @@ def random_position(rng, name, most_cards=12, most_stock=5, ranks=None, wander=N
         places = [c for c in places if all(columns[under] for under in layout.directly_beneath[c])]
         if places:
             columns[rng.choice(places)].append(card)
-    if variant.first_waste == "any" and rng.random() < 0.3:
+    is_unplayed = sum(map(len, columns)) + len(stock) == variant.cards_dealt
+    if variant.first_waste == "any" and (rng.random() < 0.3 or is_unplayed):
         waste = None
     return Position(variant, tuple(map(tuple, columns)), waste, tuple(stock))
 
