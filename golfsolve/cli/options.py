@@ -118,10 +118,13 @@ def needs_a_variant() -> InputError:
     return InputError(f"{command} needs exactly one --variant, such as -v B")
 
 
-def one_variant(default: str | None = None, *, unless_saved: bool = False) -> Callable[[F], F]:
+def one_variant(
+    default: str | None = None, *, unless_saved: bool = False, note: str = ""
+) -> Callable[[F], F]:
     """Return the `--variant` option for a command that takes one game.
 
     With `unless_saved` the option may be left out, since a saved file can name its own game.
+    A `note` replaces what --help says in brackets about leaving it out.
     """
 
     def choose(context: click.Context, option: Any, lists: tuple[str, ...]) -> Variant | None:
@@ -130,9 +133,9 @@ def one_variant(default: str | None = None, *, unless_saved: bool = False) -> Ca
             raise needs_a_variant()
         return next(iter(chosen), None)
 
-    needed = "[required, unless FILE names it]" if unless_saved else "[required]"
-    help_text = f"The game: {_NAMES}.  " + (f"[default: {default}]" if default else needed)
-    return _variant_option("variant", choose, help_text)
+    needed = "required, unless a JSON file names it" if unless_saved else "required"
+    note = note or (f"default: {default}" if default else needed)
+    return _variant_option("variant", choose, f"The game: {_NAMES}.  [{note}]")
 
 
 def in_table_order(lists: Sequence[str]) -> tuple[Variant, ...]:

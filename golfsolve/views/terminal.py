@@ -132,7 +132,8 @@ class _Bar:
         self._done += amount
 
     def reach(self, share: float) -> None:
-        self._total, self._done = 1, share
+        if share:  # some work reports only that it is still running
+            self._total, self._done = 1, share
 
     def text(self) -> str:
         """Return the bar with the time left or, if the total is not known, the time so far."""
