@@ -14,20 +14,19 @@ _listener = ContextVar[Callable[[str], None]]("listener")
 
 
 class InputError(ValueError):
-    """The request or a file is wrong. The message names the cause."""
+    """The request or a file is wrong. The message names the cause, after any file and line."""
+
+    def __init__(self, cause: str, line: int | None = None, file: str | None = None) -> None:
+        super().__init__(cause)
+        self.cause, self.line, self.file = cause, line, file
+
+    def __str__(self) -> str:
+        where = [printable(self.file)] if self.file else []
+        where += [f"line {self.line}"] if self.line else []
+        return f"{', '.join(where)}: {self.cause}" if where else self.cause
 
 
-class LineError(InputError):
-    """An error in some text. It keeps the cause and the line number apart, for `in_file`."""
-
-    def __init__(self, cause: str, line: int | None = None) -> None:
-        super().__init__(f"line {line}: {cause}" if line else cause)
-        self.cause, self.line = cause, line
-
-    @classmethod
-    def of(cls, error: InputError) -> "LineError":
-        """Return the error as a `LineError`, with no line number if it had none."""
-        return error if isinstance(error, cls) else cls(str(error))
+LineError = InputError
 
 
 class Choice(NamedTuple):
@@ -40,16 +39,16 @@ class Choice(NamedTuple):
     exposed: str
 
 
-class AmbiguousError(LineError):
+class AmbiguousError(InputError):
     """A board that can be read in several ways. Its message ends with a table of them."""
 
-    def __init__(self, cause: str, line: int | None = None, choices: Sequence[Choice] = ()) -> None:
-        super().__init__(cause, line)
+    def __init__(self, cause: str, choices: Sequence[Choice] = ()) -> None:
+        super().__init__(cause)
         self.choices = choices
 
     def __str__(self) -> str:
         table = self.table([choice.option for choice in self.choices])
-        return "\n".join([f"{self.args[0]}. Add the option that fits your game:", *table])
+        return "\n".join([f"{super().__str__()}. Add the option that fits your game:", *table])
 
     def table(self, labels: Sequence[str]) -> list[str]:
         """Return a heading and a line for each choice, which starts with its label."""
@@ -120,7 +119,7 @@ def as_flags(message: str) -> str:
 
 def located(cause: str, file: str, line: int | None = None) -> InputError:
     """Return an error whose message starts with the file's name and the line's number."""
-    return InputError(f"{printable(file)}{f', line {line}' if line else ''}: {cause}")
+    return InputError(cause, line, file)
 
 
 @contextmanager
@@ -129,12 +128,9 @@ def in_file(file: str) -> Iterator[None]:
     try:
         with notices_to(lambda message: notice(f"{printable(file)}: {message}")):
             yield
-    except AmbiguousError as error:
-        cause = str(located(error.cause, file, error.line))
-        raise AmbiguousError(cause, None, error.choices) from None
     except InputError as error:
-        mistake = LineError.of(error)
-        raise located(mistake.cause, file, mistake.line) from None
+        error.file = error.file or file
+        raise
     except BrokenPipeError:
         raise
     except OSError as error:

@@ -60,7 +60,7 @@ def refusal(*arguments, **settings):
     """The one line that bad usage gets, or that line and its table of choices."""
     result = golfsolve(*arguments, status=2, **settings)
     assert result.stdout == ""
-    line, *table = re.sub("(?m)^Note: line .* title\n", "", result.stderr).splitlines()
+    line, *table = re.sub("(?m)^Note: .* title\n", "", result.stderr).splitlines()
     assert not table or line.endswith("fits your game:")
     return "\n".join([line, *table])
 

@@ -203,7 +203,7 @@ def read_typed_moves(text: str, attempt: Attempt) -> History:
     except InputError as error:
         # In a dealt game the program turns up the cards, so the player is not asked to name them.
         if not (isinstance(error, UnnamedCardError) and attempt.dealt_view):
-            cause = LineError.of(error).cause
+            cause = error.cause
         raise InputError(cause) from None
     raise InputError(fault.cause if fault else cause)
 

@@ -18,7 +18,6 @@ from golfsolve.errors import (
     AmbiguousError,
     Choice,
     InputError,
-    LineError,
     counted,
     listed,
     notice,
@@ -97,13 +96,9 @@ def read_board(
                 with suppress(InputError), notices_to(lambda message: None):
                     _read(text, other, hidden_stock, given)
                     fitting.append(option("variant", other.name))
-        if not fitting or given.order:  # in a given order, a deck fits almost any game
-            raise
-        mistake = LineError.of(error)
-        cause = f"{mistake.cause}. It would fit {listed(fitting, 'or')}"
-        if isinstance(error, AmbiguousError):
-            raise AmbiguousError(cause, error.line, error.choices) from None
-        raise LineError(cause, mistake.line) from None
+        if fitting and not given.order:  # in a given order, a deck fits almost any game
+            error.cause += f". It would fit {listed(fitting, 'or')}"
+        raise
 
 
 def _read(text: str, variant: Variant, hidden: bool, given: Arrangement) -> Position:
@@ -138,7 +133,7 @@ def _settle(open_to: Mapping[Arrangement, _Written], variant: Variant, cause: st
         shown = (written.waste or [])[-1:], (written.stock or [])[:1], tops[:13]
         waste, draw, exposed = (" ".join(entry.card for entry in each) or GAP for each in shown)
         choices.append(Choice(str(arrangement), arrangement, waste, draw, exposed))
-    raise AmbiguousError(cause, None, choices)
+    raise AmbiguousError(cause, choices)
 
 
 # A board with labels
@@ -156,7 +151,11 @@ def _from_labels(page: Page, hidden: bool, given: Arrangement) -> _Written:
     for pile, lines in piles.items():
         if not (pile == "stock" and number):
             setattr(written, pile, _read_pile(page, lines))
-    tableaus = read_tableau(page, tableau, given)
+    if _is_one_list(page, tableau, given):
+        decks = _as_deck(page, tableau, set(range(page.variant.tableau_size)), given)
+        tableaus = {each: deck.columns for each, deck in decks.items()}
+    else:
+        tableaus = read_tableau(page, tableau, given)
     written.columns = next(iter(tableaus.values()))
     if stock and number and _is_a_count(page, number, stock[0], written, hidden):
         stock[0].count, stock[0].words = int(number), []
@@ -180,7 +179,7 @@ def _lines_by_pile(page: Page) -> tuple[dict[str, list[Line]], list[Line]]:
     pile = None
     for line in page.lines:
         if line.pile in piles:
-            raise LineError(f"a second {line.pile} line: give one board a file", line.number)
+            raise InputError(f"a second {line.pile} line: give one board a file", line.number)
         if line.pile and line.pile != "tableau":
             pile, piles[line.pile], below[line.pile] = line.pile, [line], []
         elif line.pile:
@@ -239,6 +238,21 @@ def _end_of_pile(page: Page, label: Line, lines: list[Line]) -> int:
     return 0
 
 
+def _is_one_list(page: Page, lines: Sequence[Line], given: Arrangement) -> bool:
+    """Say whether a tableau is one list: of all its cards, or of those that start face up.
+
+    A list may be wrapped over several lines only if its order is given.
+    """
+    layout, count = page.variant.layout, sum(bool(line.words) for line in lines)
+    usual = (layout.piles, layout.height) if layout.is_columns else (len(layout.row_widths),)
+    sizes = layout.size, len(page.variant.face_up - {layout.size})
+    is_one_line = count == 1 and page.size(*lines) in sizes
+    is_wrapped = given.order is not None and page.size(*lines) == layout.size
+    written = [line for line in lines if line.words]
+    is_marked = has_header(page, written) or has_numbers(page, written)
+    return (is_one_line or is_wrapped) and count not in usual and not is_marked
+
+
 def _read_pile(page: Page, lines: Sequence[Line]) -> list[Entry]:
     """Read a labelled pile. A stock that gives only its count is that many unknown cards."""
     entries, count = without_gaps(page.entries(*lines)), lines[0].count
@@ -246,7 +260,7 @@ def _read_pile(page: Page, lines: Sequence[Line]) -> list[Entry]:
         return entries
     if entries or lines[0].pile != "stock":
         found = f"the {lines[0].pile} lists {counted(len(entries), 'card')}"
-        raise LineError(f"{found}, but says that it has {count}", lines[0].number)
+        raise InputError(f"{found}, but says that it has {count}", lines[0].number)
     return [Entry(UNSEEN, lines[0].number)] * count
 
 
@@ -280,7 +294,7 @@ def _is_a_count(page: Page, number: str, label: Line, rest: _Written, hidden: bo
     if (page.is_a_programs or not hidden) and (has_numbers or letters == "(?!)"):
         return False
     spelled = "".join(entry.card for entry in page.entries(label))
-    raise LineError(
+    raise InputError(
         f"the stock's {number} could be a count or a card: write 'Stock: {number} cards' for the "
         f"count, or 'Stock: {' '.join(card + '?' for card in spelled)}' for the card",
         label.number,
@@ -295,7 +309,7 @@ def _refuse_a_short_stock(
     missing = variant.cards_dealt - tableau - len(written.waste or []) - len(stock)
     is_stated = written.unseen is not None or any(entry.card in (GAP, UNSEEN) for entry in typed)
     if tableau == variant.tableau_size and written.waste and missing > 0 and not is_stated:
-        raise LineError(
+        raise InputError(
             f"the stock lists {len(stock)} of its {variant.stock_size} cards, and no card has been "
             f"played. If you have not seen the other {missing}, write ?? for each. If they were "
             "drawn, list the whole waste pile, with its top card last",
@@ -319,40 +333,52 @@ def _is_a_deck(page: Page) -> bool:
 
 def _from_deck(page: Page, given: Arrangement) -> _Written:
     """Read a whole opening, or only its cards that start face up."""
-    variant, groups = page.variant, _groups(page)
-    entries = [*chain(*groups)]
-    cells = set(range(variant.cards_dealt))  # those that are listed, by their index in a deck
+    variant, entries = page.variant, [*chain(*_groups(page, page.lines))]
+    cells = set(range(variant.cards_dealt))
     if variant.first_waste == "AS" and len(entries) == len(cells) - 1:
         cells.remove(variant.tableau_size)
-    elif len(entries) == len(variant.face_up):
-        cells = set(variant.face_up)
-    elif len(entries) not in (len(cells), len(variant.deck)):
+    elif len(entries) not in (len(cells), len(variant.deck), len(variant.face_up)):
         raise _wrong_count(entries, variant)
+    cause = f"it has no labels, so the order of its cards in {variant.title} is not known"
+    return _settle(_as_deck(page, page.lines, cells, given), variant, cause)
 
-    def piles(order: Order) -> _Written:
+
+def _as_deck(
+    page: Page, lines: Sequence[Line], cells: set[int], given: Arrangement
+) -> dict[Arrangement, _Written]:
+    """Deal a list of cards in each order that is open to it.
+
+    `cells` are the cards' indexes in a deck. If there are fewer cards, they are those face up.
+    """
+    variant, groups = page.variant, _groups(page, lines)
+    entries = [*chain(*groups)]
+    if len(entries) < len(cells):
+        cells, entries = cells & variant.face_up, without_gaps(entries)
+    if len(entries) < len(cells):
+        raise InputError("with cards gone, write a line for each row", entries[0].line)
+    dealt = {}
+    for order in _orders_open(variant, list(map(len, groups)), cells, given):
         indexes = [index for index in written_order(variant, order) if index in cells]
         found = dict(zip(indexes, entries, strict=False))
         deck = [found.get(index, Entry(UNSEEN, None)) for index in range(variant.cards_dealt)]
+        columns = list(map(without_gaps, variant.layout.in_piles(deck)))
         waste = deck[variant.tableau_size : variant.cards_laid] * (variant.tableau_size in cells)
         stock, spare = deck[variant.cards_laid :], entries[len(cells) :]
-        return _Written(variant.layout.in_piles(deck), waste, stock, spare or None)
-
-    orders = _orders_open(variant, list(map(len, groups)), cells, given)
-    cause = f"it has no labels, so the order of its cards in {variant.title} is not known"
-    return _settle({stating(order): piles(order) for order in orders}, variant, cause)
+        dealt[stating(order)] = _Written(columns, waste, stock, spare or None)
+    return dealt
 
 
-def _groups(page: Page) -> Piles:
+def _groups(page: Page, lines: Sequence[Line]) -> Piles:
     """Return a deck's cards by line, or by word where cards are run together.
 
     A number that counts the cards of a part, such as 23 before the stock, is left out.
     """
     variant, groups = page.variant, []
     sizes = variant.stock_size, variant.stock_size + 1, variant.tableau_size, variant.cards_dealt
-    for line in page.lines:
-        least = 10 if page.has_suits else 14 if len(line.words) == 1 else 1000  # no rank is so high
-        counts = {str(size) for size in sizes if size >= least}
-        words = [page.read(word) for word in line.words if word.text not in counts]
+    counts = {str(size) for size in sizes if size > (9 if page.has_suits else 13)}  # no rank
+    for line in lines:
+        may_count = page.has_suits or len(line.words) == 1
+        words = [page.read(word) for word in line.words if not (may_count and word.text in counts)]
         groups += words if any(word[1:] for word in words) else [[*chain(*words)]]
     return [group for group in groups if group]
 
@@ -363,9 +389,10 @@ def _orders_open(
     """List the orders that a deck might be in, given the sizes of its lines."""
     breaks = [0, *accumulate(sizes)]
 
-    def start(order: Order, is_part: Any) -> int:
+    def start(order: Order, part: range) -> int:
+        """Return how many cards come before a part."""
         indexes = (index for index in written_order(variant, order) if index in cells)
-        return next((n for n, index in enumerate(indexes) if is_part(index)), -1)
+        return next((n for n, index in enumerate(indexes) if index in part), -1)
 
     def shape(order: Order) -> list[int]:
         lines = tableau_lines(variant.layout, order.tableau)
@@ -373,7 +400,7 @@ def _orders_open(
 
     def has_lines(order: Order, lines: list[int]) -> bool:
         """Say whether the tableau is written in lines of these sizes, and not just wrapped."""
-        if (offset := start(order, lambda index: index < variant.tableau_size)) not in breaks:
+        if (offset := start(order, range(variant.tableau_size))) not in breaks:
             return False
         first, end = breaks.index(offset), breaks.index(offset) + len(lines)
         beside = [*sizes[:first][-1:], *sizes[end:][:1]]
@@ -381,7 +408,7 @@ def _orders_open(
 
     def is_conventional(order: Order) -> bool:
         """Say whether the waste card has a line of its own with the stock after it, if any."""
-        waste = start(order, lambda index: index == variant.tableau_size)
+        waste = start(order, range(variant.tableau_size, variant.cards_laid))
         is_alone = {waste, waste + 1} <= {*breaks} and waste + 2 not in breaks
         return max(cells) < variant.cards_laid or (is_alone and "waste,stock," in f"{order},")
 
@@ -401,24 +428,24 @@ def _orders_open(
         forms -= {"rows-up"} if "rows" in forms else set()  # where both fit, rows go from the top
         plain = [order for order in shaped if order.tableau in forms and is_conventional(order)]
         return plain if plain and len(forms) == 1 else shaped
-    if variant.face_down and cells == variant.face_up:
+    if variant.face_down and cells == variant.face_up:  # by convention, the waste card is last
         return [order for order in every if order[1:] == ("waste", "stock")]
     return [order for order in every if has_lines(order, [sum(shape(order))])] or every
 
 
-def _wrong_count(entries: Sequence[Entry], variant: Variant) -> LineError:
+def _wrong_count(entries: Sequence[Entry], variant: Variant) -> InputError:
     found, shown = f"found {counted(len(entries), 'card')}", len(variant.face_up)
     last = entries[-1].line if entries else None
     if variant.face_down and len(entries) < 2 * shown:
         cause = f"{found}, but {variant.title} starts with {shown} that show"
-        return LineError(f"{cause}: give the tableau's from the left, then the waste card", last)
+        return InputError(f"{cause}: give the tableau's from the left, then the waste card", last)
     advice = "label the Stock and the Waste, or give the whole deck"
     if len(entries) < variant.layout.piles:
         advice = _ACCEPTED
     elif not len(entries) % variant.cards_dealt:
         advice = "if these are several decks, put each on one line"
     cause = f"{found} and no labels, but {variant.title} deals {variant.cards_dealt}"
-    return LineError(f"{cause}: {advice}", last)
+    return InputError(f"{cause}: {advice}", last)
 
 
 # JSON
@@ -536,7 +563,7 @@ def _position(written: _Written, variant: Variant, hidden: bool) -> Position:
             entry.line for entry in (*tableau, *(written.stock or ())) if entry.card == UNSEEN
         )
         found, left = f"it has '??' for {counted(blanks, 'card')}", max(blanks + spare, 0)
-        raise LineError(f"{found}, but the rest of the deck has only {left} to fill them", line)
+        raise InputError(f"{found}, but the rest of the deck has only {left} to fill them", line)
     elif spare and hidden:
         notice(
             "the cards that were played earlier are not known, so the advice is an estimate: "
@@ -553,13 +580,13 @@ def _known(cards: Sequence[Card]) -> list[Card]:
     return [card for card in cards if card != UNSEEN]
 
 
-def _with_lines(error: ImpossibleError, written: _Written) -> LineError:
+def _with_lines(error: ImpossibleError, written: _Written) -> InputError:
     """Return the error with the number of each line that may hold the mistake."""
     piles = written.piles()
     lines = {piles[pile][index].line for pile, index in error.culprits}
     *others, last = sorted(filter(None, lines)) or [0]
     also = f" (see also {'lines' if others[1:] else 'line'} {listed(others)})" if others else ""
-    return LineError(f"{error}{also}", last or None)
+    return InputError(f"{error}{also}", last or None)
 
 
 def _drop_filler_suit(written: _Written, variant: Variant) -> None:
@@ -598,7 +625,7 @@ def _check_waste(written: _Written, in_tableau: int, in_stock: int, variant: Var
         if not variant.stock_size and 1 < len(written.waste) != whole:
             cause = f"the waste has {len(written.waste)} cards, but only one pile is supported"
             advice = f"give its top card, or all {whole} with the top card last"
-            raise LineError(f"{cause}: {advice}", written.waste[-1].line)
+            raise InputError(f"{cause}: {advice}", written.waste[-1].line)
         return
     # A stock worked out from the missing cards proves nothing: one of them may be the waste.
     is_implied = in_stock and written.stock is None and written.waste is None
@@ -620,7 +647,7 @@ def _with_stock_hidden(position: Position, columns: Piles) -> Position:
             cause = (
                 f"the exposed card of {position.variant.layout.pile_word} {pile} is '??': name it"
             )
-            raise LineError(cause, columns[pile - 1][-1].line)
+            raise InputError(cause, columns[pile - 1][-1].line)
     return position.hiding(
         (pile, depth)
         for pile, column in enumerate(columns)

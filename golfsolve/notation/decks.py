@@ -6,7 +6,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from golfsolve.dealing.shuffles import cards_of
-from golfsolve.errors import InputError, LineError, option, quoted
+from golfsolve.errors import InputError, option, quoted
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
@@ -109,7 +109,7 @@ def obeying(line: str, number: int, given: Arrangement, variant: Variant) -> Arr
             return given
         raise InputError(f"{given} contradicts the file's order {order}: leave the option out")
     except InputError as error:
-        raise LineError(str(error), number) from None
+        raise InputError(str(error), number) from None
 
 
 def tableau_lines(layout: Layout, form: str) -> list[list[int]]:

@@ -104,21 +104,22 @@ class Page:
         labels = {line.label for line in self.lines if line.pile} - {"unseen"}
         return labels in ({"foundations"}, {"foundations", "talon"})
 
-    def read(self, word: Word) -> list[Entry]:
-        """Return a word's cards, and refuse a spelling that does not match the rest of the page.
+    def _cards(self, word: str) -> tuple[Card, ...]:
+        """Return a word's cards, or none if it is not spelled as the rest of the page is.
 
         Among suited cards, `KQ` and `12` are typos. Among bare ranks `12` is a Queen, unless the
         ranks are run together: then it is an Ace and a Two.
         """
-        text = word.text
         if self.joins_ranks and not self.has_suits:
-            text = text.replace("1", "A") if self._splits_tens else ACE_AS_ONE.sub("A", text)
-        cards = read_cards(text, bool(self.variant.jokers))
+            word = word.replace("1", "A") if self._splits_tens else ACE_AS_ONE.sub("A", word)
+        cards = read_cards(word, bool(self.variant.jokers))
         if self.has_suits:
-            is_a_typo = _are_joined_ranks(cards) or text in NUMBERS_FOR_LETTERS
-        else:
-            is_a_typo = _are_joined_ranks(cards) and bool(ACE_AS_ONE.search(text))
-        if is_a_typo or not cards:
+            return () if _are_joined_ranks(cards) or word in NUMBERS_FOR_LETTERS else cards
+        return () if _are_joined_ranks(cards) and ACE_AS_ONE.search(word) else cards
+
+    def read(self, word: Word) -> list[Entry]:
+        """Return a word's cards, and refuse any other word."""
+        if not (cards := self._cards(word.text)):
             raise not_a_card(word.text, word.line)
         return [Entry(card, word.line, word.text.startswith("<")) for card in cards]
 
@@ -128,8 +129,7 @@ class Page:
 
     def size(self, *lines: Line) -> int:
         """Count the cards and gaps in some lines, passing over any other word."""
-        words = (word.text for line in lines for word in line.words)
-        return sum(len(read_cards(word, bool(self.variant.jokers))) for word in words)
+        return sum(len(self._cards(word.text)) for line in lines for word in line.words)
 
 
 def _are_joined_ranks(cards: Sequence[Card]) -> bool:

@@ -15,7 +15,7 @@ from dataclasses import dataclass, replace
 from itertools import chain, pairwise
 from typing import Any, Literal
 
-from golfsolve.errors import InputError, LineError, notice, notices_to, quoted
+from golfsolve.errors import InputError, notice, notices_to, quoted
 from golfsolve.game.cards import UNSEEN, Card, could_be, has_suit
 from golfsolve.game.history import History
 from golfsolve.game.position import IllegalMoveError, Move, Position, Source
@@ -27,7 +27,11 @@ from golfsolve.notation.words import join_cards, read_card
 MOST_MOVES = 1000
 
 
-class UnnamedCardError(LineError):
+class _UnclearError(InputError):
+    """A move that is neither legal nor illegal, since it does not say enough."""
+
+
+class UnnamedCardError(_UnclearError):
     """A move turns up a card that neither the board nor the moves name."""
 
 
@@ -36,7 +40,7 @@ class Replay:
     """The game up to the first illegal move, if there is one."""
 
     history: History
-    fault: LineError | None = None
+    fault: InputError | None = None
 
 
 @dataclass(frozen=True)
@@ -71,10 +75,10 @@ def read_moves(content: str | bytes, start: Position, *, at_the_table: bool = Fa
                 else:
                     break
                 rest.popleft()
-        except LineError:
+        except _UnclearError:
             raise
         except InputError as error:
-            return Replay(before, LineError(str(error), move.line))
+            return Replay(before, InputError(str(error), move.line))
         if history.now.needs and (rest or not at_the_table):
             example = f"{move.card or move.source} shows" if move.source != "stock" else "draw"
             cause = f"move {len(history.moves)} turns up a card that the board does not give"
@@ -95,11 +99,11 @@ def _source(position: Position, move: _Move) -> Source:
     assert move.card
     named, word = move.card, position.variant.layout.pile_word
     if move.is_shown:
-        raise LineError(f"'shows {named}' must follow a move on the same line", move.line)
+        raise _UnclearError(f"'shows {named}' must follow a move on the same line", move.line)
     exposed = [pile for pile, card in position.exposed() if could_be(named, card)]
     if len(exposed) > 1 and position.accepts(named):
         where = " and ".join(map(str, exposed))
-        raise LineError(f"{named} could mean {word}s {where}: give the number", move.line)
+        raise _UnclearError(f"{named} could mean {word}s {where}: give the number", move.line)
     if exposed:
         return exposed[0]
     for number, column in enumerate(position.columns, 1):
@@ -177,7 +181,7 @@ def _written_moves(content: str | bytes, variant: Variant) -> list[_Move]:
         picked = _from_black_hole_solver(lines) or pasted_moves(lines, variant)
         moves = _from_lines(lines if picked is None else picked, variant)
     if len(moves) > MOST_MOVES:
-        raise LineError(f"no game has over {MOST_MOVES} moves", moves[MOST_MOVES].line)
+        raise InputError(f"no game has over {MOST_MOVES} moves", moves[MOST_MOVES].line)
     return moves
 
 
@@ -193,7 +197,7 @@ def _from_lines(lines: Lines, variant: Variant) -> list[_Move]:
         elif text.strip(" \t-=|`:") and (tokens := list(_tokens(text, number))):
             rows.append((text, tokens))
         if len(rows) > MOST_MOVES:
-            raise LineError(f"no game has over {MOST_MOVES} moves", number)
+            raise InputError(f"no game has over {MOST_MOVES} moves", number)
     for number, line in titles:
         if not rows:
             raise _not_a_move(line, number)
@@ -218,9 +222,9 @@ def _is_title(text: str) -> bool:
     return not any(word in _DRAWS[:3] or has_suit(read_card(word) or "") for word in words)
 
 
-def _not_a_move(typed: str, line: int) -> LineError:
+def _not_a_move(typed: str, line: int) -> InputError:
     expected = "a card such as 7H, the number of a column or a place, or 'draw'"
-    return LineError(f"{quoted(typed)} is not a move: expected {expected}", line)
+    return InputError(f"{quoted(typed)} is not a move: expected {expected}", line)
 
 
 def _tokens(text: str, line: int) -> Iterator[_Token]:
@@ -250,12 +254,12 @@ def _tokens(text: str, line: int) -> Iterator[_Token]:
             raise _not_a_move(found[0], line)
         if token:
             if pile_word and token.kind != "pile":
-                raise LineError(f"'{pile_word}' has no number after it", line)
+                raise InputError(f"'{pile_word}' has no number after it", line)
             yield from (replace(token, after=after) for _ in range(times))
             after, pile_word = "break" if found["mark"] else "", None
             follows_a_draw = token.kind == "draw"
     if pile_word and re.search("[0-9]", text):  # with no number at all, it is a heading
-        raise LineError(f"'{pile_word}' has no number after it", line)
+        raise InputError(f"'{pile_word}' has no number after it", line)
 
 
 def _move_numbers(rows: Sequence[Sequence[_Token]]) -> set[int]:
@@ -337,7 +341,7 @@ def _from_black_hole_solver(lines: Lines) -> Lines | None:
     for (number, _), text in zip(lines, texts, strict=True):
         if play := _PLAY.fullmatch(text):
             if play[3] not in ("", "0"):
-                raise LineError("only one foundation pile is supported", number)
+                raise InputError("only one foundation pile is supported", number)
             moves.append((number, f"{play[1] or ''} from {int(play[2]) + 1}"))  # it counts from 0
         elif draw := _DRAW.fullmatch(text):
             moves.append((number, f"{draw[1]} from stock"))

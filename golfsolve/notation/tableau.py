@@ -9,10 +9,9 @@ from collections.abc import Callable, Sequence
 from itertools import chain
 from typing import TypeAlias
 
-from golfsolve.errors import InputError, LineError, counted, option
-from golfsolve.game.cards import UNSEEN
+from golfsolve.errors import InputError, counted, option
 from golfsolve.game.variants import Variant
-from golfsolve.notation.decks import Arrangement, Order, stating, tableau_lines
+from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.lines import Line, Page, Word, header_numbers, numbered
 from golfsolve.notation.words import GAP, Entry, read_cards
 
@@ -33,8 +32,6 @@ def read_tableau(page: Page, lines: list[Line], given: Arrangement) -> dict[Arra
         written, shown = _without_numbers(page, written)
         if shown and given.lines not in (None, shown):
             given.require(shown, f"the board, whose labels show {shown}")
-    elif _is_one_list(page, written, given):
-        return _as_one_list(page, written, given)
     if not layout.is_columns:
         return {given: _as_places(page, written, given)}
 
@@ -57,7 +54,7 @@ def without_gaps(entries: Sequence[Entry]) -> list[Entry]:
     cards = [entry for entry in entries if entry.card != GAP]
     for entry, card in zip(entries, cards, strict=False):
         if entry.card == GAP:
-            raise LineError(f"{card.card} lies on a card that is gone ('-')", card.line)
+            raise InputError(f"{card.card} lies on a card that is gone ('-')", card.line)
     return cards
 
 
@@ -94,7 +91,7 @@ def _as_drawn(page: Page, lines: Sequence[Line]) -> Piles:
         numbers, entries = header_numbers(above), page.entries(line)
         if len(numbers) != len(entries):
             found = f"{counted(len(entries), 'card')} under {len(numbers)} numbers"
-            raise LineError(f"there are {found}", line.number)
+            raise InputError(f"there are {found}", line.number)
         places.update(zip(numbers, entries, strict=True))
     return [without_gaps([places[number]]) for number in sorted(places)]
 
@@ -117,14 +114,14 @@ def _without_numbers(page: Page, lines: Sequence[Line]) -> tuple[list[Line], str
         return bare, "columns" if page.variant.layout.is_columns else None
     for line, label in zip(lines, labels, strict=True):
         if not label or label.number is None:
-            raise LineError(
+            raise InputError(
                 "the other lines of the tableau have a number, but not this", line.number
             )
     found.sort(key=lambda label: label.number or 0)
     for expected, (number, _, line) in enumerate(found, min(found[0].number or 0, 1)):
         if number != expected:
             cause = f"this line is numbered {number}, where {expected} should come next"
-            raise LineError(f"{cause}: write '{expected}: -' if that is empty", line.number)
+            raise InputError(f"{cause}: write '{expected}: -' if that is empty", line.number)
     rest, marks = [label.rest for label in found], "".join(label.marks for label in found)
     if "row" in marks or not page.variant.layout.is_columns:
         return rest, "rows"
@@ -155,11 +152,11 @@ def _as_columns(page: Page, lines: Sequence[Line]) -> Piles:
     if len(columns) != wanted:
         cause = f"found {counted(len(lines), 'column')}, but {page.variant.title} has {wanted}"
         if len(lines) > wanted:
-            raise LineError(cause, lines[wanted].number)
+            raise InputError(cause, lines[wanted].number)
         advice = (
             f"write '-' for an empty column, or use {option('rows', True)} if each line is a row"
         )
-        raise LineError(f"{cause}: {advice}", lines[-1].number if lines else None)
+        raise InputError(f"{cause}: {advice}", lines[-1].number if lines else None)
     return list(map(without_gaps, columns))
 
 
@@ -221,7 +218,7 @@ def _turned(page: Page, rows: Piles) -> Piles:
             found = f"this row has {counted(len(row), 'place')}"
             advice = ": write '-' for each card that is gone" if len(row) < width else ""
             cause = f"{found}, but {page.variant.title} has {width} columns{advice}"
-            raise LineError(cause, row[0].line if row else None)
+            raise InputError(cause, row[0].line if row else None)
     return [without_gaps([row[column] for row in rows]) for column in range(width)]
 
 
@@ -262,7 +259,7 @@ def _aligned(page: Page, lines: Sequence[Line], column_of: Callable[[Word], int]
         for word, column in zip(line.words, columns, strict=True):
             entries = page.read(word)
             if len(entries) > 1 or columns.count(column) > 1 or not 0 <= column < len(row):
-                raise LineError(f"{entries[0].card} lies under no one column", line.number)
+                raise InputError(f"{entries[0].card} lies under no one column", line.number)
             row[column] = entries[0]
         rows.append(row)
     return _turned(page, rows)
@@ -305,7 +302,7 @@ def places_in(rows: Sequence[Sequence[Entry]], variant: Variant) -> Piles:
             cause += f"; or one line of the {shown} cards that show, not {len(rows[0])}"
         elif len(rows) < len(widths):
             cause += ": write '-' for a row that is gone"
-        raise LineError(cause, line)
+        raise InputError(cause, line)
     places: Piles = []
     for number, (row, width) in enumerate(zip(rows, widths, strict=True), 1):
         if _is_gone(row):
@@ -314,46 +311,5 @@ def places_in(rows: Sequence[Sequence[Entry]], variant: Variant) -> Piles:
             places += [without_gaps([entry]) for entry in row]
         else:
             found = f"row {number} has {counted(len(row), 'place')}, not {width}"
-            raise LineError(f"{found}: write '-' for a card that is gone", row[0].line)
+            raise InputError(f"{found}: write '-' for a card that is gone", row[0].line)
     return places
-
-
-# One list
-
-
-def _is_one_list(page: Page, lines: Sequence[Line], given: Arrangement) -> bool:
-    """Say whether the lines are one list of the whole tableau, or of the cards that start face up.
-
-    A list may be wrapped over several lines only if its order is given.
-    """
-    variant, layout = page.variant, page.variant.layout
-    if len(lines) == 1:
-        is_the_one_line = 1 in (len(layout.row_widths) * layout.height, layout.piles)
-        sizes = layout.size, len(variant.face_up - {layout.size})
-        return page.size(*lines) in sizes and not is_the_one_line
-    forms = ("rows", "columns") if layout.is_columns else ("rows",)
-    has_its_shape = any(len(lines) == len(tableau_lines(layout, form)) for form in forms)
-    return page.size(*lines) == layout.size and given.order is not None and not has_its_shape
-
-
-def _as_one_list(page: Page, lines: Sequence[Line], given: Arrangement) -> dict[Arrangement, Piles]:
-    layout, entries = page.variant.layout, page.entries(*lines)
-    forms = ["rows", "columns", "rows-up"] if layout.is_columns else ["rows", "rows-up"]
-    words = [len(page.read(word)) for word in lines[0].words]
-    # Cards that are run together show the rows or the columns, if each is one word.
-    shown = [form for form in forms if words == list(map(len, tableau_lines(layout, form)))]
-    forms = [form for form in shown if form != "rows-up" or "rows" not in shown] or forms
-    orders = [Order(form) for form in forms if form.startswith(given.lines or "")]
-    if given.order or not orders:
-        orders = [given.order or Order(str(given.lines))]
-    piles = {}
-    for order in orders:
-        cells = [*chain(*tableau_lines(layout, order.tableau))]
-        if len(entries) < layout.size:
-            cells = [cell for cell in cells if cell in page.variant.face_up]
-        if len(entries) != len(cells) or (len(cells) < layout.size and GAP in chain(*entries)):
-            raise LineError("with cards gone, write a line for each row", lines[0].number)
-        by_cell = dict(zip(cells, entries, strict=True))
-        deck = [by_cell.get(cell, Entry(UNSEEN, lines[0].number)) for cell in range(layout.size)]
-        piles[stating(order)] = list(map(without_gaps, layout.in_piles(deck)))
-    return piles

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any, TextIO
 
-from golfsolve.errors import InputError, LineError, quoted
+from golfsolve.errors import InputError, quoted
 
 Lines = list[tuple[int, str]]  # each with its number in the file
 
@@ -52,7 +52,7 @@ def short_lines(file: TextIO, of_what: str) -> Iterator[str]:
     for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE), ""), 1):
         if len(line) == LONGEST_LINE:
             require_text(line)
-            raise LineError(f"the line is far too long for {of_what}", number)
+            raise InputError(f"the line is far too long for {of_what}", number)
         yield line
 
 
@@ -78,7 +78,7 @@ def typed_lines(text: str) -> Iterator[tuple[int, str]]:
         if content.strip(' \t",;'):
             written += len(content)
             if written > _MOST_WRITTEN:
-                raise LineError("there is far more here than any game needs", number)
+                raise InputError("there is far more here than any game needs", number)
             yield number, unicodedata.normalize("NFKC", content)
         elif not comment_mark:
             yield number, ""
@@ -97,7 +97,7 @@ def json_values(text: str) -> list[Any]:
             value, end = decoder.raw_decode(text, start.start())
             values.append(value)
     except json.JSONDecodeError as error:
-        raise LineError(f"it is not valid JSON: {error.msg}", error.lineno) from None
+        raise InputError(f"it is not valid JSON: {error.msg}", error.lineno) from None
     except InputError:
         raise
     except (RecursionError, ValueError):

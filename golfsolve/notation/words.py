@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from golfsolve.errors import LineError, quoted
+from golfsolve.errors import InputError, quoted
 from golfsolve.game.cards import JOKER, RANK_NAMES, RANKS, SUITS, UNSEEN, Card
 
 GAP = "-"  # stands for a card that is gone
@@ -85,5 +85,5 @@ def read_card(word: str) -> Card | None:
     return cards[0] if len(cards) == 1 and cards[0] not in (GAP, UNSEEN) else None
 
 
-def not_a_card(word: str, line: int | None) -> LineError:
-    return LineError(f"{quoted(word)} is not a card: {SPELLING}", line)
+def not_a_card(word: str, line: int | None) -> InputError:
+    return InputError(f"{quoted(word)} is not a card: {SPELLING}", line)

@@ -130,7 +130,7 @@ class _RowReader:
             cause = f"a quote is out of place, or the row is damaged: {error}"
             raise LineError(cause, line) from None
         except InputError as error:
-            raise LineError(LineError.of(error).cause, line) from None
+            raise LineError(error.cause, line) from None
         if line == first_line:
             return None
         return {measure: self._take(found) for measure, found in self._found.items() if found}

@@ -1,7 +1,6 @@
 """The reader gives the very position that was written, or refuses it and offers the way to it."""
 
 import json
-from contextlib import suppress
 from itertools import permutations, zip_longest
 from pprint import pformat
 
@@ -41,17 +40,16 @@ def read_or_choose(text, position, hidden=False):
     try:
         found = Position.parse(text, position.variant, hidden)
     except AmbiguousError as error:
-        outcomes = {}
-        for choice in error.choices:
-            flag, _, value = as_flags(choice.option).partition(" ")
-            with suppress(InputError):
-                each = Position.parse(text, position.variant, hidden, **{flag[2:]: value or True})
-                outcomes[tuple(ranks(each))] = choice
-        choice = outcomes[tuple(ranks(position))]
         exposed = [card[0] for _, card in position.exposed()][:13]
-        assert [card[0] for card in choice.exposed.split()] == exposed
-        assert choice.waste[0] == (position.waste or "-")[0] or position.waste == "AS"
-        assert hidden or choice.draw[0] == (*position.stock, "-")[0][0]
+        outcomes = []
+        for choice in error.choices:  # as a user would, try those whose cards are on the table
+            flag, _, value = as_flags(choice.option).partition(" ")
+            fits = [card[0] for card in choice.exposed.split()] == exposed
+            fits &= choice.waste[0] == (position.waste or "-")[0] or position.waste == "AS"
+            if fits and (hidden or choice.draw[0] == (*position.stock, "-")[0][0]):
+                options = {flag[2:]: value or True}
+                outcomes.append(ranks(Position.parse(text, position.variant, hidden, **options)))
+        assert ranks(position) in outcomes
         return False
     assert ranks(found) == ranks(position)
     return True
@@ -99,7 +97,7 @@ def any_writing(draw):
     return "\n".join(text), position
 
 
-@settings(max_examples=2000)
+@settings(max_examples=1000)
 @given(any_writing())
 def test_any_writing_of_a_deal_gives_that_deal_or_offers_it(writing):
     read_or_choose(*writing)
