@@ -9,7 +9,6 @@ from golfsolve.coach.attempt import Attempt
 from golfsolve.errors import (
     AmbiguousError,
     InputError,
-    LineError,
     counted,
     listed,
     notices_to,
