@@ -106,7 +106,8 @@ def test_a_command_that_runs_no_kernel_does_not_import_llvm():
 def test_with_no_writable_folder_every_run_compiles(tmp_path):
     (tmp_path / "file").touch()
     result = golfsolve(*SMALL_JOB, env={"NUMBA_CACHE_DIR": str(tmp_path / "file")})
-    assert ("cannot be kept" in result.stderr, result.stdout.count("\n")) == (True, 2000)
+    assert "cannot be kept" in result.stderr
+    assert result.stdout == golfsolve(*SMALL_JOB).stdout
 
 
 def test_a_program_is_told_that_kernels_need_compiling():
@@ -151,7 +152,7 @@ def test_a_cache_that_cannot_be_written_costs_only_the_compile(tmp_path):
         resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
 
     result = golfsolve(*SMALL_JOB, env={"NUMBA_CACHE_DIR": str(tmp_path)}, preexec_fn=limit)
-    assert result.stdout.count("\n") == 2000
+    assert result.stdout == golfsolve(*SMALL_JOB).stdout
     assert not [path for path in tmp_path.rglob("*") if path.is_file()]
 
 

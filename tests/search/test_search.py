@@ -153,6 +153,7 @@ def test_an_idle_twin_may_be_the_only_win_where_the_player_must_play():
     assert (solve(position).status, solve(position.after(2)).status) == ("won", "lost")
 
 
+@pytest.mark.slow
 def test_custom_games_key():
     for row in key("custom-games.csv"):
         position = Position.from_seed(int(row["seed"]), row["variant"])
@@ -269,6 +270,7 @@ def test_walk_rule(position):
     assert_exact(position)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["black-hole", "all-in-a-row"])
 def test_walk_rule_on_walks_right_round_the_circle(name):
     rng = random.Random(13)
