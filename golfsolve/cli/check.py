@@ -8,8 +8,7 @@ from typing import Any, TypeAlias
 import click
 
 from golfsolve.analysis.aims import find_scoring, points_of
-from golfsolve.analysis.hindsight import Hindsight, hindsight
-from golfsolve.analysis.review import Review, fair_review
+from golfsolve.analysis.review import Hindsight, Review, fair_review, hindsight
 from golfsolve.analysis.solve import solve
 from golfsolve.cli import options
 from golfsolve.cli.files import (

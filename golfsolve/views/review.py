@@ -4,9 +4,8 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from golfsolve.analysis.course import Scorecard
-from golfsolve.analysis.hindsight import Hindsight
 from golfsolve.analysis.odds import Odds
-from golfsolve.analysis.review import Mistake, Review
+from golfsolve.analysis.review import Hindsight, Mistake, Review
 from golfsolve.errors import counted, printable
 from golfsolve.game.history import History
 from golfsolve.game.position import Position, cards_removed

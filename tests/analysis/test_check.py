@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 import naive
 from golfsolve import Position, next_moves, solve
-from golfsolve.analysis.hindsight import hindsight
+from golfsolve.analysis.review import hindsight
 from golfsolve.game.history import History
 from golfsolve.notation.moves import read_moves
 from positions import NAMES, in_random_games, positions
