@@ -1,13 +1,14 @@
-"""Reviews a game by what its player could see at each move, and separates mistakes from luck."""
+"""Reviews a played game: fairly, by what its player could see at each move, or in hindsight."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
+from golfsolve.analysis.aims import find_scoring, points_of
 from golfsolve.analysis.odds import ROUNDING, Adviser, Odds, odds_along
-from golfsolve.analysis.solve import searcher_for, settle_limits
-from golfsolve.errors import InputError
+from golfsolve.analysis.solve import searcher_for, settle_limits, solve
+from golfsolve.errors import InputError, notice, option
 from golfsolve.game.cards import Card
 from golfsolve.game.history import History
 from golfsolve.game.position import Move, Position, Source
@@ -186,3 +187,49 @@ def _solve_each_position(game: History, goal: str | None, budget: int | None) ->
             cards = game.positions[number].cards_left
             found[number] = solved(cards, after.score, before.lower_bound, (move, *after.moves))
     return found
+
+
+@dataclass(frozen=True)
+class Checked:
+    """What `check` finds about a game."""
+
+    game: History
+    fair_goal: Goal | None  # the goal of a fair review, or None for one in hindsight
+    review: Review | Hindsight | None  # None if the game stopped at an illegal move
+    points: int | None
+    most_points: int | None  # None unless every card is known
+
+
+def check_game(
+    game: History,
+    progress: Progress,
+    *,
+    is_legal: bool,
+    hidden_stock: bool,
+    goal: Goal | None,
+    estimate: bool,
+    budget: int | None,
+    points: str | None,
+) -> Checked:
+    """Review a game in hindsight, or fairly if that is asked for or some cards were never seen."""
+    scoring = points and find_scoring(points, game.start.variant)
+    if game.now.needs and not game.steps:
+        raise InputError("an exposed card of the board is '??': name it")
+    if game.now.needs:
+        notice("the last move is not judged, since it turns up a card that is not named")
+        game = History(game.start, game.steps[:-1])
+    known = game.known()
+    found: Review | Hindsight | None
+    if known and not hidden_stock:
+        game, fair_goal = known, None
+        found = hindsight(game, goal, budget) if is_legal else None
+    else:
+        if budget:
+            raise InputError(f"{option('budget')} is for a review that knows every card")
+        if not hidden_stock:
+            notice("some cards were never seen, so each move is judged by what could be seen")
+        fair_goal = goal or "win"
+        found = fair_review(game, fair_goal, estimate, progress) if is_legal else None
+    earned = points_of(game, scoring) if scoring else None
+    most = solve(known.start, goal, points=points) if scoring and known else None
+    return Checked(game, fair_goal, found, earned, getattr(most, "points", None))

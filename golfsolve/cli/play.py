@@ -16,18 +16,20 @@ from golfsolve.notation.seeds import settle_seed
 from golfsolve.views.terminal import with_spinner, write_json
 
 _HOLES = options.Number(1, 2 * HOLES)
-_goal = partial(click.option, "--goal", type=click.Choice(GOALS, case_sensitive=False))
+_goal = partial(options.choice, "--goal", GOALS)
 
 
 @click.command()
 @click.argument("file", type=options.FILE, required=False, metavar="[GAME | FILE]")
-@options.one_variant(unless_saved=True)
+@options.one_variant(unless_saved=True, note="default: GAME, the one that FILE names, or it asks")
 @click.option(
     "--seed",
     metavar="SEED",
     help="Deal this number. `random` picks one, and `winnable` one that can be won.",
 )
-@click.option("--holes", type=_HOLES, help="Play a round of 1 to 18 deals, from --seed on.")
+@click.option(
+    "--holes", type=_HOLES, help="Play a round of 1 to 18 deals, from --seed on or a random one."
+)
 @_goal(help="What the advice plays for.  [default: score in a round, and else win]")
 @click.option(
     "--remove",
@@ -58,6 +60,8 @@ def play(
     and leads you to a win if there is one. Type `help` for the other commands.
 
     \b
+    golfsolve play
+    golfsolve play board.txt -v B
     golfsolve play tripeaks --seed winnable
     golfsolve play -v A --holes 9
     golfsolve play tripeaks --remove K=2
@@ -150,8 +154,8 @@ def course(
 
     if player:
         options.refuse("--budget", because=options.NOT_FOR_A_PLAYER)
-    if player not in (None, "expert"):
-        options.refuse("--goal", because=f"is for the expert: the {player} player has none")
+    if goal == "score" and player not in (None, "expert"):
+        raise InputError("--goal score is heeded only by the expert player")
     if goal == "win" and not player:
         raise InputError("--goal win needs a --player: the solver always plays a hole for score")
     first, numbering = settle_seed(start, shuffle)

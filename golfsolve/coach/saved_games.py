@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from golfsolve.coach.attempt import Attempt, Origin, Round
-from golfsolve.errors import InputError, LineError, quoted
+from golfsolve.errors import InputError, LineError, notice, quoted
 from golfsolve.game.cards import UNSEEN
 from golfsolve.game.history import History, cards_by_location
 from golfsolve.game.position import Position
@@ -15,7 +15,7 @@ from golfsolve.game.rules import GOALS, HOLES, Goal
 from golfsolve.game.variants import Variant
 from golfsolve.notation.boards import read_board
 from golfsolve.notation.games import named_variant
-from golfsolve.notation.moves import read_moves
+from golfsolve.notation.moves import Replay, read_moves
 from golfsolve.notation.seeds import numbered_deal
 from golfsolve.notation.text import decode, looks_like_json, read_json
 from golfsolve.notation.writing import board_json, move_json
@@ -63,9 +63,17 @@ def _fields(content: bytes, variant_name: str) -> dict[str, Any]:
     return value if isinstance(value, dict) else {}
 
 
-def has_moves(content: bytes, variant: Variant) -> bool:
-    """Say whether a file is JSON with both a position and moves, as `seed --json` prints."""
-    return {"position", "moves"} <= _fields(content, variant.name).keys()
+def read_own_moves(content: bytes, variant: Variant) -> Replay:
+    """Replay the last try of a saved game, or an answer that `seed --json` printed."""
+    if saved := read_saved_game(content, variant):
+        if saved.round:
+            notice(f"only hole {saved.round.hole} is judged, which was being played")
+        elif saved.tries[-1].number > 1:
+            notice("only its last try is judged, and the review forgets the earlier ones")
+        return Replay(saved.tries[-1].history, saved.fault)
+    if not {"position", "moves"} <= _fields(content, variant.name).keys():
+        raise InputError("it has no moves: give them with --moves")
+    return read_moves(content, read_board(content, variant), at_the_table=True)
 
 
 def read_saved_game(content: bytes, variant: Variant, peek: bool = False) -> SavedGame | None:

@@ -5,7 +5,7 @@ from typing import Any
 
 from golfsolve.analysis.course import Scorecard
 from golfsolve.analysis.odds import Odds
-from golfsolve.analysis.review import Hindsight, Mistake, Review
+from golfsolve.analysis.review import Checked, Hindsight, Mistake, Review
 from golfsolve.errors import counted, printable
 from golfsolve.game.history import History
 from golfsolve.game.position import Position, cards_removed
@@ -20,27 +20,23 @@ from golfsolve.views.text import BOUND_NOTE, at_least, at_most, describe, headin
 _SIDE_BY_SIDE = 3  # games in one table of a course
 
 
-def show_check(
-    game: History,
-    judged: Review | Hindsight | None,
-    goal: Goal,
-    points: int | None = None,
-    most_points: int | None = None,
-) -> None:
+def show_check(checked: Checked) -> None:
     """Print a game's start and its review or, if a move was illegal, the position before that."""
+    game, review = checked.game, checked.review
     show(heading(game.start.variant.title), "", *cards.drawing(game.start), "")
-    if judged is None:
+    if review is None:
         show(f"After {counted(len(game.moves), 'legal move')}:", "", *cards.drawing(game.now), "")
         return
     removed, moves = counted(cards_removed(game.moves), "card"), counted(len(game.moves), "move")
     show(f"A legal game of {moves}: {removed} removed, score {game.now.score}.")
-    if points is not None:
-        most = "" if most_points is None else f"; the most possible is {most_points:,}"
-        show(f"It earns {counted(points, 'point')}{most}.")
-    if isinstance(judged, Review):
-        show(*fair_review_lines(game.start, judged, goal))
+    if checked.points is not None:
+        most = checked.most_points
+        possible = "" if most is None else f"; the most possible is {most:,}"
+        show(f"It earns {counted(checked.points, 'point')}{possible}.")
+    if isinstance(review, Review):
+        show(*fair_review_lines(game.start, review, checked.fair_goal or "win"))
     else:
-        show(*_hindsight_lines(game, judged))
+        show(*_hindsight_lines(game, review))
 
 
 def fair_review_lines(
@@ -165,14 +161,28 @@ def review_json(review: Review | None) -> dict[str, Any]:
     return fields
 
 
-def hindsight_json(found: Hindsight | None) -> dict[str, Any]:
-    """Return the fields of a review in hindsight. For None they are null or empty."""
-    return {
-        "losing_move": found and found.losing_move,
-        "best_score": found and found.at_start.score,
-        "optimal": found and found.at_start.optimal,
-        "mistakes": list(map(_mistake_json, found.mistakes if found else ())),
+def check_json(checked: Checked, fault: str | None) -> dict[str, Any]:
+    """Return the fields that `check --json` prints. `fault` says why the next move is illegal."""
+    game, review = checked.game, checked.review
+    fields: dict[str, Any] = {
+        "variant": game.start.variant.name,
+        "legal": not fault,
+        "removed": cards_removed(game.moves),
+        "score": game.now.score,
+        "illegal_move": len(game.moves) + 1 if fault else None,
+        "reason": fault,
     }
+    if isinstance(review, Hindsight):
+        best, mistakes = review.at_start, list(map(_mistake_json, review.mistakes))
+        fields |= {"losing_move": review.losing_move, "best_score": best.score}
+        fields |= {"optimal": best.optimal, "mistakes": mistakes}
+    elif checked.fair_goal:
+        fields |= {"goal": checked.fair_goal} | review_json(review)
+    else:
+        fields |= {"losing_move": None, "best_score": None, "optimal": None, "mistakes": []}
+    if checked.points is not None:
+        fields |= {"points": checked.points, "most_points": checked.most_points}
+    return fields
 
 
 def _mistake_json(mistake: Mistake) -> dict[str, Any]:

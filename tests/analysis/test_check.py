@@ -77,3 +77,12 @@ def test_command_names_an_illegal_move():
     assert "line 2: move 2 is illegal: 2H cannot go on JC" in result.stderr
     assert json.loads(result.stdout).items() >= {"legal": False, "illegal_move": 2}.items()
     assert "both" in refusal("check", "-", "-v", "B", "--moves", "-")
+
+
+def test_moves_may_be_given_inline_unless_a_file_has_that_name(tmp_path):
+    job = ("check", "--seed", 0, "-v", "B", "--moves")
+    assert answers(*job, "3 draw") == answers(*job, "-", stdin="3 draw")
+    (tmp_path / "3 draw").write_text("draw")
+    assert answers(*job, "3 draw", cwd=tmp_path)[0]["removed"] == 0
+    assert "cannot read it" in refusal(*job, "3", cwd=tmp_path)
+    assert "no file has that name" in refusal(*job, "my game.txt", cwd=tmp_path)

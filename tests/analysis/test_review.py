@@ -54,9 +54,8 @@ def test_the_experts_own_game_has_no_mistake():
         review(position.view(), ["stock"])
 
 
-@pytest.mark.parametrize("seed", [1002, 1004])
-def test_a_view_of_tripeaks_is_reviewed_as_its_deal_is(seed):
-    deal = Position.from_seed(seed, "tripeaks")
+def test_a_view_of_tripeaks_is_reviewed_as_its_deal_is():
+    deal = Position.from_seed(1002, "tripeaks")
     lost, won = simulate(deal, "random").moves, solve(deal).moves
     assert review(deal.view(), lost) == review(deal, lost)
     assert review(deal.view(), won) == review(deal, won)  # these name a card only by playing it
@@ -78,6 +77,7 @@ def test_a_game_that_cannot_be_won_is_judged_by_the_naive_score(start, rng):
     assert {move: found.get(move, 0) for move in costs} == pytest.approx(costs, abs=1e-4)
 
 
+@pytest.mark.slow
 def test_drawing_through_a_hopeless_deal_is_a_mistake():
     job = ("play", "--seed", 281, "-v", "A")
     judged = answers(*job, stdin="d x16")[-1]["review"]

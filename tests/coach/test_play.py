@@ -8,11 +8,15 @@ import sys
 from itertools import pairwise
 
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
 
 from golfsolve import Position, solve
 from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
+from golfsolve.coach.session import Session, Settings
 from golfsolve.game.history import History
+from golfsolve.notation.games import find_variant
 from golfsolve.notation.text import LONGEST_LINE
 from golfsolve.notation.writing import board_json
 from playing import CASES, screens, states
@@ -265,7 +269,7 @@ def test_a_level_as_dealt_gets_the_advice_of_its_seed(tmp_path):
     assert answers(*check, level, "--as-dealt", stdin="d") == judged
 
     partial = (CASES / "nine-unknown.txt", "-v", "tripeaks", "--as-dealt")
-    for command in ("odds",), ("play",), ("check", "--moves", "-"):
+    for command in ("odds",), ("play",), ("check", "--moves", "-", "--hidden-stock"):
         assert "9 cards unknown" in refusal(*command, *partial)
 
 
@@ -331,11 +335,57 @@ def test_carrying_on_with_half_a_board_keeps_the_options_for_reading_it(options)
     assert f"`golfsolve play -v B {' '.join(options)}` and type:\n7D 8D TS" in text
 
 
-def test_a_stock_line_after_a_json_board_is_refused_and_keeps_the_game():
-    board = json.dumps(board_json(Position.from_seed(0, "B").view()))
-    _, begun, last = states("play", "-v", "B", lines=[board, "Stock: 12 cards"])
-    assert last["error"]
-    assert last["position"] == begun["position"] is not None
+OPENING = "8 A 5 Q 3 6 8 6 J 9 2"
+LINES = [
+    *(OPENING, json.dumps(board_json(Position.from_seed(0, "tripeaks").view())), "", "run", "hint"),
+    *("Stock: 99 cards", "Stock: 23 cards", "Stock: 3", "Waste: K K", "new 1", "new", "new x"),
+    *("new {", "new 1 2 3", "20", "20 19", "d", "d K", "K", "7 7 7", "undo", "undo x", "retry"),
+    *("next", "fix 20 K", "fix 19 9, 20 x", "fix waste 8", "save", "save /"),
+]
+
+
+@settings(max_examples=200)
+@given(st.sampled_from([OPENING, "new 1"]), st.lists(st.sampled_from(LINES), max_size=8))
+@example(OPENING, ["Stock: 99 cards", "Stock: 23 cards"])
+def test_a_refused_line_leaves_the_game_as_it_was(start, lines):
+    session = Session(Settings(find_variant("tripeaks")))
+    session.read(start)
+    for line in lines:
+        coach, before = session.coach, (session.attempt, session.origin, session.awaits_board_end)
+        typed = session.board.lines
+        if session.read(line).error and coach:
+            assert session.coach is coach
+            assert (session.attempt, session.origin, session.awaits_board_end) == before
+            assert session.board.lines == typed
+
+
+@pytest.mark.parametrize("order", ["rows,waste,stock", "rows-up,stock-reversed,waste"])
+@pytest.mark.parametrize("prefix", ["", "new "])
+def test_one_key_picks_the_order_of_a_deck(order, prefix):
+    game = ("-v", "tripeaks")
+    deck = golfsolve("deal", 7, *game, "--count", 1, "--order", order).stdout.splitlines()[-1]
+    _, asked, wrong = states("play", *game, lines=[prefix + deck, "99"])
+    assert (asked["position"], wrong["choices"]) == (None, asked["choices"])
+    number = [choice["option"] for choice in asked["choices"]].index(f"--order {order}") + 1
+    picked = states("play", *game, lines=[prefix + deck, "99", number])[-1]
+    assert picked["position"] == states("play", *game, "--seed", 7, lines=[])[0]["position"]
+    waste = Position.from_seed(7, "tripeaks").waste
+    assert re.search(f"(?m)^  {number} +{waste} ", screens("play", *game, lines=[prefix + deck]))
+
+
+def test_save_keeps_a_file_that_has_changed_since_and_the_commands_own(tmp_path):
+    file, game = tmp_path / "game.json", tmp_path / "crown.toml"
+    session = Session(Settings(find_variant("B")))
+    assert not any(session.read(line).error for line in ["new 0", f"save {file}", "d"])
+    file.chmod(0o600)
+    assert not session.read(f"save {file}").error
+    assert sys.platform == "win32" or file.stat().st_mode & 0o777 == 0o600
+    file.write_text("precious")
+    assert "exists" in session.read(f"save {file}").error
+    assert file.read_text() == "precious"
+    game.write_bytes((CASES / "crown.toml").read_bytes())
+    assert states("play", "-v", game, "--seed", 1, lines=[f"save --force {game}"])[-1]["error"]
+    assert game.read_bytes() == (CASES / "crown.toml").read_bytes()
 
 
 def test_a_refused_long_line_does_not_repeat_the_last_notice(tmp_path):

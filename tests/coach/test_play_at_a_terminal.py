@@ -47,17 +47,17 @@ def terminal(tmp_path):
 
 
 def test_a_whole_round_with_a_quit_and_a_reopening(terminal):
-    seeds = range(1000, 1003)
-    games = [simulate(Position.from_seed(seed, "A"), "greedy") for seed in seeds]
+    name, seeds = "A+5x4+stock=8", range(1000, 1003)
+    games = [simulate(Position.from_seed(seed, name), "greedy") for seed in seeds]
     first, second, third = (
         [f"col {m.source}".replace("col stock", "d") for m in game.moves] for game in games
     )
-    with terminal("play", "-v", "A", "--holes", 3, "--seed", 1000) as (type_in, child):
+    with terminal("play", "-v", name, "--holes", 3, "--seed", 1000) as (type_in, child):
         assert "*" in type_in("", "hole 1 of 3, seed 1000, move 1,.*\n>")
         assert "move 1," in type_in("\r", "only once it is shown.*>")
         assert re.search(">..<|>Stock<", type_in("hnt\x02\x02i\r", "Expected score.*>"))  # Ctrl-B
         screen = type_in(first[0] + "\r", "move 2,.*\n>")
-        assert screen.startswith("Golf-A, hole 1")  # drawn in place, with what the move did
+        assert screen.startswith("Golf-A")  # drawn in place, with what the move did
         assert (screen.count("Waste:"), screen.count("\nYou ")) == (1, 1)
         screen = type_in(" ".join(first[1:]) + "\r", "next hole>")
         assert re.search(f"Expected score at the start.*\n(.*\n)*You +{games[0].score} ", screen)
@@ -73,7 +73,7 @@ def test_a_whole_round_with_a_quit_and_a_reopening(terminal):
         screen = type_in(" ".join(third) + "\r", "this one again.*>")
         child.send("quit\r")
         assert "carry on" not in child.read().decode()
-    course = ("course", "-v", "A", "--holes", 3, "--start", 1000)
+    course = ("course", "-v", name, "--holes", 3, "--start", 1000)
     for name, [card] in [
         ("You", answers(*course, "--player", "greedy")),
         ("Expert", answers(*course, "--player", "expert", "--goal", "score")),
