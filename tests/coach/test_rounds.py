@@ -91,7 +91,7 @@ def test_a_round_in_json(tmp_path):
 def test_a_long_round_that_is_won_fits_the_screen():
     game = "C+2x1+stock=30"
     text = screens("play", game, "--seed", 1, "--holes", 18, "--peek", lines=["run", "next"] * 18)
-    card = text[text.rindex("You won, with") + 1 :]
+    card = text[text.rindex("made no difference") :]
     assert max(map(len, card.splitlines())) <= 80
     rows = {
         name: " ".join(re.findall(f"(?m)^{name} (.*)", card)).split() for name in ("You", "Best")
@@ -104,7 +104,7 @@ def test_a_long_round_that_is_won_fits_the_screen():
 @settings(max_examples=160)
 @given(
     in_random_games(most_cards=9).filter(lambda deal: deal.variant.first_waste == "dealt")
-    | positions(["tripeaks", "B", "B+face-down", "all-in-a-row"], most_cards=9),
+    | positions(["tripeaks", "B", "B+face-down", "tripeaks+stock=0"], most_cards=9),
     RNGS,
     st.integers(1, 3),
 )
