@@ -180,7 +180,8 @@ class DealFile:
                     raise InputError(f"there is no deal in {_MOST_WITHOUT_A_DEAL:,} lines", number)
                 continue
             last, entry = number, self._entry(number, line, given)
-            if len(captions) < room and _is_a_caption(line, entry.cards, variant):
+            may_be_a_caption = len(captions) < room and (room > 1 or len(entry.cards) < 3)
+            if may_be_a_caption and _is_a_caption(line, entry.cards, variant):
                 captions.append(entry._replace(text=line))
                 continue
             if captions and not entry.name and not re.search(r"[,;|\t]\w", captions[-1].text):
@@ -210,7 +211,10 @@ class DealFile:
         # Most lines are plain: a word for each card, perhaps after a name such as `Level 7:`.
         name, tail = " ".join(words[: -variant.cards_dealt]), words[-variant.cards_dealt :]
         cards = [*filter(None, map(read_card, tail))]
-        is_plain = _PLAIN_NAME.fullmatch(name) if _SUITED.issuperset(cards) else not name
+        has_suits = not _SUITED.isdisjoint(cards)
+        is_plain = (
+            _SUITED.issuperset(cards) and _PLAIN_NAME.fullmatch(name) if has_suits else not name
+        )
         if is_plain and len(cards) == variant.cards_dealt and not self._has_numbers:
             self._has_numbers = False
             return _Entry(number, name.rstrip(":.)") or None, " ".join(tail), cards, given)
