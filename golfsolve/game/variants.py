@@ -60,25 +60,25 @@ class Variant:
         """Return how many cards of a rank the deck has."""
         return self.jokers if rank == WILD else 4 * self.decks
 
-    @property
+    @cached_property
     def tableau_size(self) -> int:
         return self.layout.size
 
-    @property
+    @cached_property
     def cards_laid(self) -> int:
         """How many cards are dealt to the tableau and the waste."""
         return self.tableau_size + (self.first_waste != "any")
 
-    @property
+    @cached_property
     def stock_size(self) -> int:
         return len(self.deck) - self.cards_laid if self.stock is None else self.stock
 
-    @property
+    @cached_property
     def cards_dealt(self) -> int:
         """How many cards are dealt to the tableau, the waste and the stock."""
         return self.cards_laid + self.stock_size
 
-    @property
+    @cached_property
     def out_of_play(self) -> int:
         """How many cards are never dealt, so that nobody sees them."""
         return len(self.deck) - self.cards_dealt

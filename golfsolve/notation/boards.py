@@ -88,6 +88,8 @@ def read_board(
     text = decode(_as_json(content) if isinstance(content, Mapping) else content)
     try:
         return _read(text, game, hidden_stock, given)
+    except AmbiguousError:
+        raise
     except InputError as error:
         # A likely cause is the wrong game, so name those that the board would fit.
         fitting = []
