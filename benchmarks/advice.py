@@ -21,7 +21,7 @@ from measure import HERE, Report, golfsolve
 T = TypeVar("T")
 Row = dict[str, Any]
 
-FIRST, OPENINGS = 20_000, 60
+FIRST, OPENINGS = 30_000, 60
 # Every named game with hidden cards, and two others. A game that takes under half a second gets
 # 2,000 deals. Slower games, and those that are nearly always won, get fewer.
 GAMES = {
