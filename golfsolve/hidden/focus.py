@@ -17,18 +17,21 @@ from golfsolve.game.position import Position
 from golfsolve.game.ranks import NO_CARD, RANK_CODES, as_ranks, host_ranks, new_record, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden.odometer import MOST_CHAINS, Odometer
-from golfsolve.hidden.planner import WHOLE, MixedPlan
+from golfsolve.hidden.planner import LANES, WHOLE, MixedPlan
 from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
 from golfsolve.jit.vectors import Vector, lanes_below, load, lowest_bit, maximum, minimum, store
 
 # By goal, the weight that a tableau needs for each of its rows. Halving it makes the lattice take
 # about a third longer, and leaves about half the error.
-LEAST_WEIGHT = {"win": 6e-9, "score": 6e-8}
+LEAST_WEIGHT = {"win": 1.2e-8, "score": 6e-8}
 MOST_KEPT_ROWS = 20_000_000  # over all tableaus: this bounds the time and the memory
 _OVERHEAD = 100  # what any tableau costs, in rows
 # Shares of the weight that a tableau needs. A play with less than _FAINT is not followed, and the
 # smallest stocks are left out for as long as they add up to less than _THIN.
 _FAINT, _THIN = 0.03, 0.15
+# The planner's player may never draw a card that the real one is sure to, so it would overlook the
+# lines that wait for such cards. It is given this many draws for each real one.
+_OPTIMISM = 1.375
 _RUN_PLAYS = 128  # the most plays that are tried in valuing one
 
 _DRAW, _LANES = MOST_CHAINS, 32
@@ -57,6 +60,7 @@ _WORKSPACE = np.dtype(
         ("waste", "i8"),
         ("draws", "i8"),
         ("stroke", "i8"),  # the planner's unit of score, or 0 when playing to win
+        ("lanes", "u1", _LANES),  # by draws left, the planner's lane that stands for them
         ("thin", "f4"),
     ]
 )
@@ -93,6 +97,7 @@ def _weigh(
     work["chains"], work["draws"], work["stroke"] = chains, draws, stroke
     work["strides"][:chains], work["ring_starts"][:chains] = strides, edges[:-1]
     work["faint"], work["thin"] = least * _FAINT, least * _THIN
+    work["lanes"] = np.minimum(np.arange(_LANES) * _OPTIMISM + 0.5, plan.draws.shape[1] * LANES - 1)
     rings, arrived = np.empty(edges[-1], _VECTOR), np.zeros(len(tops), np.int32)
     weights, fewest = np.zeros(len(tops), np.float32), np.zeros(len(tops), np.uint8)
     follow_planner(work, tops, plan.draws.view(np.uint16), rings, arrived, weights, fewest)
@@ -100,13 +105,11 @@ def _weigh(
 
 
 @helper
-def _set_values(work: Record, move: int, planned: Vector, known: int) -> None:
-    """Set a move's values from the planner's, which are known only in the first lanes."""
+def _set_values(work: Record, move: int, planned: Vector) -> None:
+    """Set a move's values from the planner's."""
     store(work.planned, (), planned)
-    for left in range(_LANES):
-        work.values[move, left] = work.planned[left]
-    if work.draws == known:
-        work.values[move, known] = work.values[move, known - 1]
+    for left in range(work.draws + 1):
+        work.values[move, left] = work.planned[work.lanes[left]]
 
 
 @helper
@@ -123,23 +126,25 @@ def _value_play(
             rank = tops[after, other]
             work.run[found, 0], work.run[found, 1] = after - work.strides[other], rank
             found += (work.hosts[rank] >> waste) & as_int(found < _RUN_PLAYS)
-    _set_values(work, chain, best, draws.shape[1])
+    _set_values(work, chain, best)
 
 
 @helper
 def _like(work: Record, chain: int) -> None:
     """Set how much likelier a play is than the draw.
 
-    That is the eighth power of the ratio of their chances, or about e^4 for each stroke between
-    their scores. The limits keep it within single precision.
+    That is about the fifth power of the ratio of their odds, or e^4 for each stroke between their
+    scores. The limits keep it within single precision.
     """
     play, draw = load(work.values, chain), load(work.values, _DRAW)
     if work.stroke:
         liking = minimum(maximum((play - draw) / (8 * work.stroke) + 1, 0.5), 2)
+        for _ in range(5):
+            liking *= liking
     else:
-        liking = minimum(maximum((play + 1) / (draw + 1), 0.02), 50)
-    for _ in range(5 if work.stroke else 3):
-        liking *= liking
+        ratio = (play + 1) / (draw + 1) * ((draw - 1.1 * WHOLE) / (play - 1.1 * WHOLE))
+        ratio = minimum(maximum(ratio, 0.01), 100)
+        liking = ratio * ratio * ratio * ratio * ratio
     store(work.likings, chain, liking)
 
 
@@ -194,7 +199,7 @@ def follow_planner(
             continue
         store(work.on_waste, (), 0)
         work.on_waste[work.waste, work.draws] = tableau == first
-        _set_values(work, as_int(_DRAW), load(draws, tableau), draws.shape[1])
+        _set_values(work, as_int(_DRAW), load(draws, tableau))
         for chain in range(work.chains):
             stride = work.strides[chain]
             if (arrived[tableau] >> chain) & 1:
