@@ -10,19 +10,32 @@ it did not expect. So advice depends on the view alone, and play on the views of
 
 import math
 from dataclasses import replace
+from functools import cache
+from itertools import chain, product
 from typing import Literal, NamedTuple
 
-from golfsolve.game.cards import UNSEEN, rank_of
+import numpy as np
+
+from golfsolve.game.cards import UNSEEN, WILD, rank_of
 from golfsolve.game.position import Position, Source
+from golfsolve.game.ranks import (
+    FACE_DOWN,
+    RANK_CODES,
+    RANK_COUNT,
+    Ranks,
+    accepted_ranks,
+    as_ranks,
+    ranks_of,
+)
 from golfsolve.game.rules import Goal
-from golfsolve.game.variants import CLASSIC, Variant
+from golfsolve.game.variants import CLASSIC, MOST_JOKERS, Variant
 from golfsolve.hidden import Advice, Values, endgame
 from golfsolve.hidden.focus import MOST_KEPT_ROWS
 from golfsolve.hidden.lattice import Lattice, count_rows
 from golfsolve.hidden.odometer import count_tableaus
 from golfsolve.hidden.planner import LANES, ExactPlan, MixedPlan, Plan, count_pools
 from golfsolve.hidden.playouts import rank_by_playouts, value_by_playouts
-from golfsolve.hidden.proofs import SureWins, lacks_hosts, loses_with_any_cards
+from golfsolve.jit import Integers
 from golfsolve.progress import Heartbeat, no_progress
 from golfsolve.search.searcher import Searcher
 
@@ -34,6 +47,10 @@ EXACT_PAIRS = 300_000
 MIXED_PAIRS = 5_100_000
 SEARCH_NODES = 500_000
 ENDGAME_NODES = 1 << 18
+SURE_WIN_NODES = 100_000
+_NO_WIN_NODES = 20_000
+# With more Jokers a win can seldom be ruled out, and the search's byte counters could overflow.
+_MOST_WILD_CARDS = 32
 # An endgame this small is searched with no limit on the nodes.
 _FEW_CARDS, _FEW_DRAWS = 4, 3
 _FEWEST_KEPT = 7_500  # tableaus; with room for fewer, a focused lattice loses to the planner
@@ -259,6 +276,77 @@ def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> _Valued:
         if len(exact) == len(values)
         else _Valued("search", values, frozenset(exact))
     )
+
+
+# Cheap proofs that a view is certainly won or certainly lost, whatever its unseen cards are
+
+
+class SureWins:
+    """Finds lines that clear the tableau with no draw.
+
+    It remembers each line that it finds, in case a later search along that line runs out of nodes.
+    """
+
+    def __init__(self, variant: Variant, heartbeat: Heartbeat) -> None:
+        self._searcher = Searcher(variant, heartbeat)
+        self._next_moves: dict[Position, Source] = {}
+
+    def first_move(self, view: Position) -> Source | None:
+        """Return the first move of such a line, or None if none is found."""
+        if any(UNSEEN in column for column in view.columns):
+            return None
+        position = Position(view.variant, view.columns, view.waste, ())
+        if not lacks_hosts(position):
+            found, now = self._searcher.solve(position, "win", SURE_WIN_NODES), position
+            for move in found.moves if found.status == "won" else ():
+                self._next_moves[now] = move.source
+                now = now.begin(move.source)
+        return self._next_moves.get(position)
+
+
+@cache
+def _groups(variant: Variant) -> tuple[Integers, Integers]:
+    """Return, by group and rank, whether the rank is in the group, and whether it hosts the group.
+
+    Each group has ranks two apart, such as 3, 5 and 7, since those compete for the same hosts.
+    """
+    members = np.zeros((RANK_COUNT**2, RANK_CODES), np.int64)
+    for group, (first, more) in enumerate(product(range(RANK_COUNT), repeat=2)):
+        members[group, (first + 2 * np.arange(more + 1)) % RANK_COUNT] = 1
+    accepts = (accepted_ranks(variant)[:, None] >> np.arange(RANK_CODES)) & 1
+    return members, np.minimum(members @ accepts.T, 1)
+
+
+def lacks_hosts(view: Position) -> bool:
+    """Say whether some group of ranks has more cards in the tableau than hosts, so no line wins.
+
+    Each card needs a host of its own (Hall's condition). The hosts are the face-up tableau cards,
+    as many unseen cards as can still turn up, and the waste if one of the group can go on it now.
+    """
+    members, hosts = _groups(view.variant)
+    showing = np.bincount(as_ranks(chain(*view.columns)), minlength=RANK_CODES)
+    unseen = np.bincount(as_ranks(view.pool), minlength=RANK_CODES)
+    playable = as_ranks(card for _, card in view.exposed() if view.accepts(card))
+    supply = hosts @ showing + np.minimum(hosts @ unseen, len(view.stock) + showing[FACE_DOWN])
+    supply += members[:, playable].any(axis=1)
+    return bool((members @ showing > supply).any())
+
+
+def loses_with_any_cards(view: Position, heartbeat: Heartbeat) -> bool:
+    """Say whether a short search proves the game lost even if every unseen card is a Joker.
+
+    Must-play is ignored too. A line that wins the real game would also win this easier one.
+    """
+    tableau, waste, stock = ranks_of(view)
+    if len(stock) + (tableau == FACE_DOWN).sum() > _MOST_WILD_CARDS:
+        return False
+    tableau[tableau == FACE_DOWN] = WILD
+    wild = Ranks(tableau, waste, np.full_like(stock, WILD))
+    searcher = Searcher(replace(view.variant, jokers=MOST_JOKERS, must_play=False), heartbeat)
+    return searcher.search(wild, "win", _NO_WIN_NODES)[1] > 0
+
+
+# Correcting rough chances
 
 
 def correction_terms(view: Position, method: str, chance: float) -> tuple[str, tuple[float, ...]]:

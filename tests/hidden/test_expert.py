@@ -14,7 +14,7 @@ import naive_views
 from golfsolve import InputError, Move, Position, odds, review, simulate
 from golfsolve.analysis.odds import Adviser
 from golfsolve.game.cards import without
-from golfsolve.hidden import expert, proofs
+from golfsolve.hidden import expert
 from golfsolve.hidden.endgame import endgame_values
 from golfsolve.progress import no_progress
 from positions import RNGS, board, dealt_again, random_game, random_position
@@ -104,8 +104,8 @@ def test_the_expert_plays_for_score_when_the_planner_sees_no_win():
     position = Position.from_seed(2625, "A")
     for source in "stock", 5, 7, 3:
         position = position.after(source)
-    assert proofs.lacks_hosts(position.after(4).view())
-    assert not proofs.lacks_hosts(position.view())
+    assert expert.lacks_hosts(position.after(4).view())
+    assert not expert.lacks_hosts(position.view())
     play, draw = odds(position, "score", estimate=True).moves
     assert (play.source, draw.source) == (4, "stock")
     assert play.value < draw.value - 2
@@ -114,7 +114,7 @@ def test_the_expert_plays_for_score_when_the_planner_sees_no_win():
 
 
 @pytest.mark.parametrize(
-    "proves", [proofs.lacks_hosts, lambda view: proofs.loses_with_any_cards(view, no_progress)]
+    "proves", [expert.lacks_hosts, lambda view: expert.loses_with_any_cards(view, no_progress)]
 )
 def test_each_proof_of_a_loss_agrees_with_the_naive_expectimax(proves):
     rng = random.Random(2)
@@ -141,7 +141,7 @@ def test_a_sure_win_outlives_the_search_that_found_it(monkeypatch):
     view = Position.from_seed(542628, "C+16x2+jokers=4+stock=3").view()
     adviser = Adviser()
     assert adviser.odds(view, "win").value == 1
-    monkeypatch.setattr(proofs, "SURE_WIN_NODES", 1)
+    monkeypatch.setattr(expert, "SURE_WIN_NODES", 1)
     while view.cards_left:
         found = adviser.odds(view, "win")
         assert (found.value, found.exact) == (1, True)
