@@ -1,7 +1,7 @@
 """How often best play wins Golf without seeing the stock. It prints results/best-play.json.
 
 The exact chance is too slow to average over enough deals, so cheaper figures serve as control
-variates. Each is averaged over more deals than the next, and corrects the luck of that one's sample:
+variates. Each is averaged over more deals than the next, and corrects that sample's luck:
 
 1. the scores of a quick player, on a million deals;
 2. the planner's estimate, on thousands;

@@ -9,7 +9,7 @@ from golfsolve.game.position import Move, Position
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
-from golfsolve.hidden import Advice, lattice_takes
+from golfsolve.hidden import Advice, lattice_lacks
 from golfsolve.progress import Heartbeat, Progress, no_progress
 
 if TYPE_CHECKING:
@@ -54,18 +54,13 @@ def odds(position: Position, goal: str = "win", *, estimate: bool = False) -> Od
     return odds_along([position.view()], find_goal(goal), estimate)[0]
 
 
-def is_worked_out(view: Position, estimate: bool) -> bool:
-    """Say whether a view is to be valued exactly, whatever time and memory that takes."""
-    return not estimate and lattice_takes(view)
-
-
 def odds_along(
     views: Sequence[Position], goal: Goal, estimate: bool, progress: Progress = no_progress
 ) -> list[Odds]:
     """Value a view, and any views that followed it in one game."""
     found: list[Odds] = []
     adviser = Adviser(lambda: progress(len(found) / len(views)))
-    if not is_worked_out(views[0], estimate):
+    if estimate or views[0].unseen or lattice_lacks(views[0].variant):
         for view in views:
             found.append(adviser.odds(view, goal))
         return found

@@ -7,7 +7,7 @@
 from typing import NamedTuple, TypeAlias
 
 from golfsolve.game.layout import GOLF
-from golfsolve.game.position import Position, Source
+from golfsolve.game.position import Source
 from golfsolve.game.variants import Variant
 
 Values: TypeAlias = dict[Source, float]  # by legal move: its chance to win, or its expected score
@@ -33,8 +33,3 @@ def lattice_lacks(variant: Variant) -> str | None:
     if variant.face_down or not variant.fewer_draws_dominate or variant.first_waste != "dealt":
         return "a tableau face up, a first waste card, and a player who is free to draw"
     return None
-
-
-def lattice_takes(view: Position) -> bool:
-    """Say whether a view is to be valued exactly. Its pool must hold only the stock's cards."""
-    return not view.unseen and not lattice_lacks(view.variant)

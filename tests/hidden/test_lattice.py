@@ -32,12 +32,12 @@ def test_it_equals_the_naive_expectimax_with_places_jokers_and_many_decks(positi
 
 
 def followed(lattice, position, goal):
-    """The result of always making the move that a lattice values most. Out of focus is lost."""
-    while position.legal_moves():
-        values = lattice.values(position.view())
-        position = position.after((max if goal == "win" else min)(values, key=values.get))
-        if goal == "win" and not any(values.values()):
-            return 0
+    """The result of always making the move that a lattice values most, and stopping at its edge."""
+    while values := lattice.values(position.view()):
+        after = position.after((max if goal == "win" else min)(values, key=values.get))
+        if lattice.values(after.view()) is None:
+            break
+        position = after
     return position.score <= 0 if goal == "win" else position.score
 
 
