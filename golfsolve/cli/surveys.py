@@ -191,7 +191,7 @@ class _Job(ExitStack):
                 keep = options.other_files("--output")
                 csv = stack.enter_context(open_output(self.output, measures, mode, keep))
             if self.scheduler is not None:
-                from golfsolve.surveys.cluster import connect
+                from golfsolve.surveys.run import connect
 
                 run = stack.enter_context(connect(self.scheduler)).run_chunks  # type: ignore[assignment]
             yield partial(run, jobs=self.jobs), csv

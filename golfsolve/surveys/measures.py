@@ -35,8 +35,7 @@ from golfsolve.surveys.base import (
     six_decimals,
     tidy,
 )
-from golfsolve.surveys.scores import Scored
-from golfsolve.surveys.stats import Interval, Mean, rounded
+from golfsolve.surveys.scores import Interval, Mean, Scored, rounded
 
 _ANY_NUMBER = re.compile(r"([0-9][0-9.,' _]*(e\+?[0-9]+)?)?")  # or an empty cell
 _TOLERANCE = 50  # millionths: a spreadsheet may keep only four decimals

@@ -5,8 +5,7 @@ from typing import Any, NamedTuple
 from golfsolve.analysis.solve import solve
 from golfsolve.game.position import Position
 from golfsolve.surveys.base import Tally
-from golfsolve.surveys.scores import ScoreTally
-from golfsolve.surveys.stats import wilson_interval
+from golfsolve.surveys.scores import ScoreTally, wilson_interval
 
 DEALS = 100_000
 # Three games are judged, so with 95% intervals a sound solver would fail about one sample in seven.

@@ -19,8 +19,7 @@ from golfsolve.surveys import wolter
 from golfsolve.surveys.base import Measure, Tally
 from golfsolve.surveys.grades import WINNABLE_GRADES, Graded, GradeTally
 from golfsolve.surveys.measures import Hidden, Solved, ValueTally
-from golfsolve.surveys.scores import ScoreTally, Versus
-from golfsolve.surveys.stats import Interval, wilson_interval
+from golfsolve.surveys.scores import Interval, ScoreTally, Versus, wilson_interval
 from golfsolve.views import text
 
 T = TypeVar("T")

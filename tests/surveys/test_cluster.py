@@ -144,7 +144,7 @@ def test_work_that_kills_its_workers_names_resume(tmp_path, monkeypatch):
     with ExitStack() as stack:
         cluster = Cluster(tmp_path, stack)
         cluster.add_worker(
-            "import os, golfsolve.surveys.cluster as it; it.compute_chunk = lambda *_: os._exit(1)"
+            "import os, golfsolve.surveys.run as it; it.compute_chunk = lambda *_: os._exit(1)"
         )
         error = golfsolve("batch", "--count", 1, "--scheduler", cluster.address, status=1).stderr
     assert all(words in error for words in ("died", "--resume continues it"))
@@ -192,7 +192,7 @@ def test_losing_the_scheduler_is_a_clear_failure(own_cluster, tmp_path):
 
 
 def test_an_unreachable_scheduler_costs_no_file(tmp_path, monkeypatch):
-    monkeypatch.setattr("golfsolve.surveys.cluster._CONNECT_SECONDS", 0.5)
+    monkeypatch.setattr("golfsolve.surveys.run._CONNECT_SECONDS", 0.5)
     path = tmp_path / "deals.csv"
     path.write_text("precious")
     with socket.socket() as deaf:  # ours, and not listening

@@ -14,7 +14,7 @@ from golfsolve.notation.games import find_variant
 from golfsolve.surveys import csv_input
 from golfsolve.surveys.csv_input import Saved, summarise
 from golfsolve.surveys.measures import Hidden, Solved
-from golfsolve.surveys.stats import wilson_interval
+from golfsolve.surveys.scores import wilson_interval
 from running import DATA, answers, golfsolve, refusal
 
 KEY_PATH = DATA / "politaire-golf.csv"

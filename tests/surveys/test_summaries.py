@@ -10,7 +10,7 @@ from golfsolve import __version__
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys import wolter
 from golfsolve.surveys.measures import Solved
-from golfsolve.surveys.stats import student_t
+from golfsolve.surveys.scores import student_t
 from golfsolve.views.charts import chart_of
 from golfsolve.views.summaries import summary_lines
 from running import DATA, answers, golfsolve, key

@@ -9,7 +9,7 @@ from golfsolve import Position
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import RepeatedSeeds, count_repeats
 from golfsolve.surveys import csv_input
-from golfsolve.surveys.stats import student_t
+from golfsolve.surveys.scores import student_t
 from running import DATA, answers, golfsolve
 
 HEADER, *ROWS = (DATA / "politaire-golf.csv").read_text().splitlines()
