@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from golfsolve.dealing.sources import DealSource
     from golfsolve.surveys.base import Chunk, Measure, Tally
     from golfsolve.surveys.csv_output import CsvOutput, IfExists
-    from golfsolve.surveys.run import Runner
+    from golfsolve.surveys.run import Workers
 
 
 def _read_players(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
@@ -65,13 +65,14 @@ _deals = options.together(
     click.option(
         "--deals",
         type=options.FILE,
-        help="Take the deals from this file, one on each line, instead of from seeds.",
+        help="Take the deals from this file, one on each line, instead of from seeds. Bare decks "
+        "need --order, or a first line `# order: ...`.",
     ),
     options.order,
 )
-_engine = click.option(
+_engine = options.choice(
     "--engine",
-    type=click.Choice(ENGINES, case_sensitive=False),
+    ENGINES,
     default="auto",
     show_default=True,
     help="`dfs` searches any game, and `sweep` is faster in small ones. `auto` chooses.",
@@ -82,20 +83,28 @@ _jobs = click.option(
     type=options.Number(1, 1024),
     help="How many threads to keep busy.  [default: all that there are]",
 )
-_scheduler = click.option("--scheduler", metavar="ADDRESS", help="Run on a Dask cluster.")
+_scheduler = click.option(
+    "--scheduler",
+    metavar="ADDRESS",
+    help="Run on a Dask cluster, such as tcp://127.0.0.1:8786. It needs the extra `cluster`.",
+)
 _csv = options.together(
     click.option(
-        "--output", "-o", type=options.FILE, help="Write a CSV file, or - for standard output."
+        "--output",
+        "-o",
+        type=options.FILE,
+        help="Write a CSV with a row for each deal, to a file or to - for standard output.",
     ),
     click.option(
         "--resume", is_flag=True, help="Continue the CSV file, or start it if it is not there."
     ),
     click.option("--force", is_flag=True, help="Replace an output file that exists."),
 )
+_PLOT_HELP = "Draw charts to a PNG, SVG or PDF file. It needs the extra `plot`."
 _plot = click.option(
     "--plot",
     type=options.FILE,
-    help="Draw charts to a PNG, SVG or PDF file. --resume redraws one that golfsolve made.",
+    help=f"{_PLOT_HELP} --resume redraws a chart that golfsolve made.",
 )
 
 
@@ -179,22 +188,20 @@ class _Job(ExitStack):
         return file.variants, decks, range(first, decks.count + 1)[:count]
 
     @contextmanager
-    def running(self, measures: Sequence[Measure]) -> Iterator[tuple[Runner, CsvOutput | None]]:
+    def running(self, measures: Sequence[Measure]) -> Iterator[tuple[Workers, CsvOutput | None]]:
         """Yield the workers and any CSV. At a terminal, say afterwards how long the work took."""
         from golfsolve.surveys.csv_output import open_output
-        from golfsolve.surveys.run import run_chunks
+        from golfsolve.surveys.run import Workers, connect
 
-        began, csv, run = time.monotonic(), None, run_chunks
+        began, csv, workers = time.monotonic(), None, Workers(self.jobs)
         with ExitStack() as stack:
             if self.output is not None:
                 mode: IfExists = "resume" if self.resume else "replace" if self.force else "refuse"
                 keep = options.other_files("--output")
                 csv = stack.enter_context(open_output(self.output, measures, mode, keep))
             if self.scheduler is not None:
-                from golfsolve.surveys.run import connect
-
-                run = stack.enter_context(connect(self.scheduler)).run_chunks  # type: ignore[assignment]
-            yield partial(run, jobs=self.jobs), csv
+                workers = stack.enter_context(connect(self.scheduler, self.jobs))
+            yield workers, csv
         if sys.stderr.isatty():
             notice(f"That took {time.monotonic() - began:,.1f} s.")
 
@@ -203,8 +210,8 @@ class _Job(ExitStack):
     ) -> list[Tally]:
         from golfsolve.surveys.run import Survey
 
-        with self.running(measures) as (runner, csv):
-            return Survey(measures, source, seeds, runner, csv, progress).summarise().tallies
+        with self.running(measures) as (workers, csv):
+            return Survey(measures, source, seeds, workers, csv, progress).summarise().tallies
 
     @property
     def stream(self) -> TextIO:
@@ -241,10 +248,10 @@ class _Job(ExitStack):
 @click.option(
     "--count", type=options.Number(1), help="How many deals.  [default: 10k, or all of --deals]"
 )
-@options.variants
-@click.option(
+@options.several_variants(as_typed=True, default="A,B,C, or the game that --deals names")
+@options.choice(
     "--goal",
-    type=click.Choice(GOALS, case_sensitive=False),
+    GOALS,
     help="`score` proves the best score, and `win` only whether the deal can be won. For the "
     "expert or with --hidden-stock, it is what to play for.  [default: score when solving small "
     "games such as Golf and TriPeaks, and win otherwise]",
@@ -370,8 +377,8 @@ def grade(
         measure = Graded(games[0], source.name, tries)
         if wanted:
             wanted.check(tries)
-        with job.running([measure]) as (runner, csv):
-            grading = Grading([measure], source, seeds, runner, csv, progress, wanted, count)
+        with job.running([measure]) as (workers, csv):
+            grading = Grading([measure], source, seeds, workers, csv, progress, wanted, count)
             summary = grading.summarise(print_levels)
         if summary.deals:
             show(*job.summary(summary.tallies), stream=sys.stderr if as_json else job.stream)
@@ -386,7 +393,7 @@ def grade(
 
 @click.command()
 @click.argument("files", metavar="CSV...", type=options.FILE, nargs=-1, required=True)
-@click.option("--plot", type=options.FILE, help="Draw charts to a PNG, SVG or PDF file.")
+@click.option("--plot", type=options.FILE, help=_PLOT_HELP)
 @click.option("--force", is_flag=True, help="Replace the chart's file if it exists.")
 @options.as_json
 def report(files: tuple[str, ...], plot: str | None, force: bool, as_json: bool) -> None:
@@ -400,12 +407,11 @@ def report(files: tuple[str, ...], plot: str | None, force: bool, as_json: bool)
     """
     from golfsolve.surveys.csv_input import Saved, summarise
 
-    job, saved, size = _Job(plot=plot, force=force), [], 0
-    for file in dict.fromkeys(files):
-        with in_file(display_name(file)):  # a missing file is named before any other is read
+    job, files = _Job(plot=plot, force=force), tuple(dict.fromkeys(files))
+    saved, size = [Saved(display_name(file), partial(open_input, file)) for file in files], 0
+    for file in files:
+        with in_file(file):  # a missing file is named before any other is read
             size += 0 if file == "-" else Path(file).stat().st_size
-        is_pipe = file == "-" or not Path(file).is_file()
-        saved.append(Saved(display_name(file), partial(open_input, file), is_pipe))
     with progress("Reading", size or None) as advance:
         tallies = summarise(saved, advance).tallies
     job.present(tallies, as_json)
@@ -433,6 +439,10 @@ def reproduce(
 
     In 2013 Wolter solved Politaire's seeds 0 to 99,999 under the rules A, B and C. This solves the
     same deals, sets our figures beside his, and sums them up. A mismatch gives exit status 1.
+
+    \b
+    golfsolve reproduce              # all of them, in under a minute
+    golfsolve reproduce --count 10k
     """
     from golfsolve.surveys import wolter
     from golfsolve.surveys.measures import Solved

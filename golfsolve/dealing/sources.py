@@ -9,7 +9,7 @@ import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
-from typing import IO, Protocol
+from typing import IO, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,63 +40,27 @@ def dealt_as(variant: Variant) -> tuple[object, ...]:
     return variant.layout, variant.decks, variant.jokers, variant.first_waste
 
 
-class Lot(Protocol):
-    """Some deals, in a form that is cheap to send to a worker."""
+@dataclass(frozen=True)
+class Lot:
+    """Some deals, in a form that is cheap to send to a worker: a shuffle's seeds, or decks."""
 
-    @property
-    def seeds(self) -> Integers: ...
+    seeds: Integers
+    shuffle: Shuffle | None = None
+    dealt: dict[object, Bytes] = field(default_factory=dict)  # by game, or else by `dealt_as`
 
     def decks(self, variant: Variant) -> Bytes:
         """Return a deck for each seed."""
+        if not self.shuffle:
+            return self.dealt[variant]
+        if (key := dealt_as(variant)) not in self.dealt:
+            self.dealt[key] = self._shuffled(self.shuffle, variant)
+        return self.dealt[key]
 
-
-class DealSource(Protocol):
-    """Deals that can be asked for by number. The numbers are called seeds even for a file."""
-
-    @property
-    def name(self) -> str:
-        """The name that a CSV file gives as these deals' shuffle."""
-
-    def lot(self, seeds: Integers) -> Lot:
-        """Return the deals that have these seeds."""
-
-    def name_of(self, seed: int) -> str | None:
-        """Return the name or number that a deal has in its file, if any."""
-
-
-@dataclass(frozen=True)
-class Seeds:
-    """The numbered deals of a shuffle."""
-
-    shuffle: Shuffle
-
-    @property
-    def name(self) -> str:
-        return self.shuffle.name
-
-    def lot(self, seeds: Integers) -> Lot:
-        return _SeedLot(seeds, self.shuffle)
-
-    def name_of(self, seed: int) -> None:
-        return None
-
-
-@dataclass(frozen=True)
-class _SeedLot:
-    seeds: Integers
-    shuffle: Shuffle
-    _dealt: dict[object, Bytes] = field(default_factory=dict)  # games that deal alike share decks
-
-    def decks(self, variant: Variant) -> Bytes:
-        if (key := dealt_as(variant)) not in self._dealt:
-            self._dealt[key] = self._shuffled(variant)
-        return self._dealt[key]
-
-    def _shuffled(self, variant: Variant) -> Bytes:
+    def _shuffled(self, shuffle: Shuffle, variant: Variant) -> Bytes:
         """Return the decks that `shuffles.deal` would deal, using the compiled generators."""
         from golfsolve.dealing import compiled
 
-        shuffle, ace = self.shuffle, CARD_NUMBERS["AS"]
+        ace = CARD_NUMBERS["AS"]
         decks = np.full((len(self.seeds), len(variant.deck)), ace, np.uint8)
         # PySolFC changes its generator at seed 32000, so a lot may need two of them.
         firsts = [first for first, _ in shuffle.generators]
@@ -115,11 +79,25 @@ class _SeedLot:
         return decks.take(shuffle.dealing_order(variant), axis=1)
 
 
+@dataclass(frozen=True)
+class Seeds:
+    """The numbered deals of a shuffle."""
+
+    shuffle: Shuffle
+
+    @property
+    def name(self) -> str:
+        return self.shuffle.name
+
+    def lot(self, seeds: Integers) -> Lot:
+        return Lot(seeds, self.shuffle)
+
+
 @dataclass
 class StoredDecks:
     """Decks numbered from 1. They are stored end to end in one file per game, not in memory."""
 
-    name: str
+    name: str  # what a CSV file gives as their shuffle
     count: int
     files: Mapping[Variant, IO[bytes]]
     names: IO[bytes] | None = None  # a line of JSON for each deck: its name in its file, or null
@@ -127,13 +105,13 @@ class StoredDecks:
 
     def lot(self, seeds: Integers) -> Lot:
         """Return the decks with these numbers, which must ascend and should be near each other."""
-        decks, (first, last) = {}, (seeds[[0, -1]].tolist() if len(seeds) else (1, 0))
+        lot, (first, last) = Lot(seeds), (seeds[[0, -1]].tolist() if len(seeds) else (1, 0))
         for variant, file in self.files.items():
             size = len(variant.deck)
             file.seek((first - 1) * size)
             cards = np.frombuffer(file.read((last + 1 - first) * size), np.uint8)
-            decks[variant] = cards.reshape(-1, size)[seeds - first]
-        return _DeckLot(seeds, decks)
+            lot.dealt[variant] = cards.reshape(-1, size)[seeds - first]
+        return lot
 
     def name_of(self, seed: int) -> str | None:
         """Return a deck's name. It reads on from the last one, so ascending numbers are quick."""
@@ -150,13 +128,7 @@ class StoredDecks:
             file.close()
 
 
-@dataclass(frozen=True)
-class _DeckLot:
-    seeds: Integers
-    by_variant: Mapping[Variant, Bytes]
-
-    def decks(self, variant: Variant) -> Bytes:
-        return self.by_variant[variant]
+DealSource: TypeAlias = Seeds | StoredDecks  # a deal's number is called its seed in both
 
 
 # Deals that repeat an earlier one

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from golfsolve.dealing.shuffles import cards_of, find_shuffle
 from golfsolve.dealing.sources import DealSource, Seeds, StoredDecks, as_deck
-from golfsolve.errors import InputError, in_file, whole_number
+from golfsolve.errors import InputError, in_file
 from golfsolve.game.cards import without
 from golfsolve.game.position import Position, VariantName
 from golfsolve.game.validation import require_position
@@ -27,7 +27,7 @@ from golfsolve.notation.games import find_variant
 from golfsolve.surveys.base import Chunk, Rows
 from golfsolve.surveys.grades import TRIES, Graded, Grading
 from golfsolve.surveys.measures import choose_measure
-from golfsolve.surveys.run import Runner, Survey, run_chunks
+from golfsolve.surveys.run import Survey, Workers
 
 File: TypeAlias = str | PathLike[str]
 
@@ -52,11 +52,10 @@ def solve_seeds(
     The work runs on `jobs` threads, by default one for each core. Given an `executor`, it runs
     there, and `jobs` says how many workers to keep busy. The executor is left open.
     """
-    source = Seeds(find_shuffle(shuffle))
     game = find_variant(variant)
-    source.shuffle.check_variant(game)
+    source, numbers = _numbered(seeds, game, shuffle)
     measure = choose_measure(game, source.name, goal, budget, engine, player=player)
-    return _rows(Survey([measure], source, _check_seeds(seeds, source), _runner(jobs, executor)))
+    return _rows(Survey([measure], source, numbers, Workers(jobs, executor)))
 
 
 def solve_deals(
@@ -76,10 +75,10 @@ def solve_deals(
     The rows' `seed` counts the deals from 1. A position may come from any game that lays out the
     same cards, and is played by the rules of `variant`.
     """
-    game, run = find_variant(variant), _runner(jobs, executor)
+    game, workers = find_variant(variant), Workers(jobs, executor)
     with _stored(file, game, order) as (source, seeds):
         measure = choose_measure(game, source.name, goal, budget, engine, player=player)
-        return _rows(Survey([measure], source, seeds, run))
+        return _rows(Survey([measure], source, seeds, workers))
 
 
 def grade(
@@ -98,25 +97,17 @@ def grade(
     is NaN unless the deal is won. The ordinary player has `tries` games at each deal. `jobs` and
     `executor` are as for `solve_seeds`.
     """
-    game, run = find_variant(variant), _runner(jobs, executor)
-    numbered = Seeds(find_shuffle(shuffle))
+    game, workers = find_variant(variant), Workers(jobs, executor)
     given: Any = list(deals) if isinstance(deals, Iterator) else deals
     if isinstance(given, str | PathLike) or _starts_with_position(given):
-        if numbered.name != "politaire":
+        if find_shuffle(shuffle).name != "politaire":
             raise InputError("a shuffle is for seeds: a file or a position gives the cards itself")
         with _stored(given, game, order) as (source, seeds):
-            return _rows(Grading([Graded(game, source.name, tries)], source, seeds, run))
+            return _rows(Grading([Graded(game, source.name, tries)], source, seeds, workers))
     if order is not None:
         raise InputError("an order is for the decks of a file, not for seeds")
-    numbered.shuffle.check_variant(game)
-    seeds = _check_seeds(given, numbered)
-    return _rows(Grading([Graded(game, numbered.name, tries)], numbered, seeds, run))
-
-
-def _runner(jobs: int | None, executor: Executor | None) -> Runner:
-    if jobs is not None and whole_number(jobs, "jobs") < 1:
-        raise InputError("jobs is at least 1")
-    return partial(run_chunks, jobs=jobs, executor=executor)
+    source, seeds = _numbered(given, game, shuffle)
+    return _rows(Grading([Graded(game, source.name, tries)], source, seeds, workers))
 
 
 def _starts_with_position(deals: object) -> bool:
@@ -164,15 +155,17 @@ def _deck_of(position: Position, game: Variant, number: int) -> bytes:
     return as_deck([*cards, *without(game.deck, cards)])
 
 
-def _check_seeds(seeds: Iterable[int], source: Seeds) -> Integers:
-    """Return a caller's seeds as an array, or raise InputError if one is not a valid seed."""
-    check = partial(source.shuffle.check_seed, in_batch=True)
+def _numbered(seeds: Iterable[int], game: Variant, name: str) -> tuple[DealSource, Integers]:
+    """Check a caller's shuffle and seeds, and return them as a source and an array."""
+    shuffle = find_shuffle(name)
+    shuffle.check_variant(game)
+    check = partial(shuffle.check_seed, in_batch=True)
     is_flat = getattr(seeds, "ndim", 1) == 1
     if isinstance(seeds, str | bytes) or not isinstance(seeds, Iterable) or not is_flat:
         raise InputError("seeds is a range, a list or a flat array of whole numbers")
     if isinstance(seeds, range) and seeds:
         check(seeds[-1])  # so that a huge range is refused at once
-    return np.fromiter(map(check, seeds), np.int64)
+    return Seeds(shuffle), np.fromiter(map(check, seeds), np.int64)
 
 
 def _rows(survey: Survey) -> Rows:

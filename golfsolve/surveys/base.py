@@ -19,7 +19,6 @@ from golfsolve.progress import Heartbeat
 
 Rows: TypeAlias = NDArray[np.void]  # a structured array of some measure's `ROW`, a row a deal
 Mask: TypeAlias = NDArray[np.bool_]
-Cells: TypeAlias = Mapping[str, str]  # of one row, by column
 
 DEAL_COLUMNS = ("variant", "shuffle", "seed")
 MILLION = 10**6  # a fraction in a row has six decimals, and is summed in whole millionths
@@ -84,7 +83,7 @@ class Measure(ABC):
     @classmethod
     @abstractmethod
     def parse(
-        cls, variant: Variant, shuffle: str, cells: Cells
+        cls, variant: Variant, shuffle: str, cells: "Cells"
     ) -> tuple["Measure", tuple[Any, ...]]:
         """Return the measure that a CSV row's settings describe, and the row's result fields.
 
@@ -92,9 +91,9 @@ class Measure(ABC):
         """
 
     @classmethod
-    def impossible(cls, variant: Variant, cells: Cells) -> InputError:
+    def impossible(cls, variant: Variant, cells: "Cells") -> InputError:
         """Return the error for cells that can each be read, but contradict each other."""
-        shown = (f"{name} {quoted(tidy(cells[name]))[1:-1]}" for name in cls._result_columns())
+        shown = (f"{name} {quoted(cells.word(name))[1:-1]}" for name in cls._result_columns())
         return InputError(f"no deal of {variant.title} can have {', '.join(shown)}")
 
     @classmethod
@@ -244,28 +243,35 @@ def read_whole(cell: str, column: str) -> int:
     raise InputError(f"the {column} {quoted(cell)} is not a plain whole number")
 
 
-def read_number(cells: Cells, column: str, lowest: int, highest: int) -> float:
-    """Return a number that may have a decimal comma, or be a percentage."""
-    text = tidy(cells[column])
-    try:
-        number = float(text.replace(",", ".").removesuffix("%")) / (100 if "%" in text else 1)
-    except ValueError:
-        raise InputError(f"the {column} {quoted(text)} is not a number") from None
-    if not lowest <= number <= highest:
-        raise InputError(f"the {column} {quoted(text)} is not from {lowest} to {highest}")
-    return float(six_decimals(number))
+class Cells(dict[str, str]):
+    """One row's cells, by column. Each method reads a cell, or raises InputError."""
 
+    def word(self, column: str) -> str:
+        return tidy(self[column])
 
-def read_status(cells: Cells) -> str:
-    if (status := tidy(cells["status"])) not in ("won", "lost", "unknown"):
-        raise InputError(f"the status {quoted(cells['status'])} is not won, lost or unknown")
-    return status
+    def whole(self, column: str) -> int:
+        return read_whole(self[column], column)
 
+    def number(self, column: str, lowest: int, highest: int) -> float:
+        """Return a number that may have a decimal comma, or be a percentage."""
+        text = self.word(column)
+        try:
+            number = float(text.replace(",", ".").removesuffix("%")) / (100 if "%" in text else 1)
+        except ValueError:
+            raise InputError(f"the {column} {quoted(text)} is not a number") from None
+        if not lowest <= number <= highest:
+            raise InputError(f"the {column} {quoted(text)} is not from {lowest} to {highest}")
+        return float(six_decimals(number))
 
-def read_truth(cells: Cells, column: str) -> bool:
-    if (word := tidy(cells[column])) not in _TRUTH:
-        raise InputError(f"{column} is {quoted(cells[column])}, not true or false")
-    return _TRUTH[word]
+    def status(self) -> str:
+        if (status := self.word("status")) not in ("won", "lost", "unknown"):
+            raise InputError(f"the status {quoted(self['status'])} is not won, lost or unknown")
+        return status
+
+    def truth(self, column: str) -> bool:
+        if (word := self.word(column)) not in _TRUTH:
+            raise InputError(f"{column} is {quoted(self[column])}, not true or false")
+        return _TRUTH[word]
 
 
 def shuffle_named(shuffle: str) -> Shuffle:
@@ -276,7 +282,7 @@ def shuffle_named(shuffle: str) -> Shuffle:
 
 def parse_row(kind: type[Measure], cells: Cells) -> tuple[Measure, bytes]:
     """Return a row's measure, and its result as `results_of` would give it."""
-    variant, shuffle = named_variant(tidy(cells["variant"])), shuffle_named(tidy(cells["shuffle"]))
+    variant, shuffle = named_variant(cells.word("variant")), shuffle_named(cells.word("shuffle"))
     shuffle.check_variant(variant)
     measure, fields = kind.parse(variant, shuffle.name, cells)
     return measure, np.array((0, *fields), kind.ROW).tobytes()

@@ -1,28 +1,27 @@
 """Sums up saved surveys, as we wrote them or after a spreadsheet has saved them.
 
-A deal counts once, however many files have it. Files in order of seed are merged as streams. Memory
-then stays constant, and only files whose seeds overlap are open together. If a file turns out to be
-in another order, all rows are held at once.
+A deal counts once, however many files have it. The files are read one by one, in blocks of rows
+that wait in a temporary file. The blocks are then merged in order of seed, so memory stays constant
+if each file is in that order.
 """
 
 import csv
-import heapq
 import io
 import pickle
 import tempfile
+import zlib
 from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable, Iterator, Sequence
-from contextlib import ExitStack, closing, suppress
-from itertools import chain, islice
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import islice
 from operator import itemgetter
-from typing import IO, Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.errors import InputError, LineError, RunError, counted, in_file, located, printable
 from golfsolve.notation.text import encoding_of, require_text, short_lines
-from golfsolve.surveys.base import Measure, Rows, parse_row, read_whole, shuffle_named, tidy
+from golfsolve.surveys.base import Cells, Measure, Rows, parse_row, read_whole, shuffle_named, tidy
 from golfsolve.surveys.csv_output import MOST_REMEMBERED
 from golfsolve.surveys.grades import Graded
 from golfsolve.surveys.measures import Hidden, Played, Solved
@@ -37,21 +36,64 @@ _DELIMITERS = ",;\t|"
 _KNOWN_COLUMNS = {column for kind in MEASURES for column in kind.COLUMNS}
 _MOST_TITLE_LINES = 100
 _BLOCK_ROWS = 4096
+_GATHERED_ROWS = 1 << 15  # rows to gather before sorting and tallying them
+_BYTES_IN_MEMORY = 1 << 22  # of stored blocks, before the temporary file is needed
 _NO_ORIGIN = bytes(12)  # room for the file and the line
 
 
-def read_blocks(
-    raw: io.BufferedReader, file_number: int, progress: Callable[[int], None]
-) -> Generator[Block, None, None]:
-    """Yield the file's rows in blocks, none of them empty. `progress` gets each block's bytes."""
-    with io.TextIOWrapper(raw, encoding_of(raw.peek(64)), errors="replace") as file:
-        reader, reported = _RowReader(short_lines(file, "a batch file"), file_number), 0
-        while (block := reader.read_block()) is not None:
-            if raw.seekable():
-                progress(raw.tell() - reported)
-                reported = raw.tell()
-            if block:
-                yield block
+class Saved(NamedTuple):
+    """A file to be read."""
+
+    name: str  # for messages
+    open: Callable[[], io.BufferedReader]
+
+
+def summarise(
+    files: Sequence[Saved], progress: Callable[[int], None] = lambda size: None
+) -> Summary:
+    """Return the summary of the deals in these files. `progress` is given the bytes read."""
+    summary, places = Summary(), []  # each block's lowest seed, and its offset in the store
+    numbers: dict[Measure, int] = {}  # a number is quicker to store than its measure
+
+    def load(offset: int) -> Block:
+        store.seek(offset)
+        return {measures[n]: rows for n, rows in pickle.loads(zlib.decompress(pickle.load(store)))}
+
+    try:
+        with tempfile.SpooledTemporaryFile(_BYTES_IN_MEMORY) as store:
+            for block in _read_blocks(files, progress):
+                places.append((min(rows["seed"].min() for rows in block.values()), store.tell()))
+                numbered = [(numbers.setdefault(m, len(numbers)), block[m]) for m in block]
+                pickle.dump(zlib.compress(pickle.dumps(numbered), 1), store)
+            measures = list(numbers)
+            for block in _by_seed((seed, load(offset)) for seed, offset in sorted(places)):
+                summary.add({m: _one_a_deal(m, rows, files) for m, rows in block.items()})
+    except OSError as error:  # a failure to read a file is already an InputError
+        cause = f"cannot keep the rows in a temporary file: {error.strerror}"
+        raise RunError(f"{cause}. Make room, or set TMPDIR to another folder") from None
+    if not places:
+        raise located("there are no deals under the header", ", ".join(f.name for f in files[:3]))
+    return summary
+
+
+# Reading a file
+
+
+def _read_blocks(files: Sequence[Saved], progress: Callable[[int], None]) -> Iterator[Block]:
+    """Yield the rows of every file in blocks, none of them empty."""
+    for number, saved in enumerate(files):
+        with (
+            in_file(saved.name),
+            saved.open() as raw,
+            io.TextIOWrapper(raw, encoding_of(raw.peek(64)), errors="replace") as file,
+        ):
+            reader, reported = _RowReader(short_lines(file, "a batch file"), number), 0
+            while (block := reader.read_block()) is not None:
+                if raw.seekable():
+                    progress(raw.tell() - reported)
+                    reported = raw.tell()
+                if block:
+                    yield block
 
 
 def _find_header(lines: Iterator[str]) -> tuple[int, str, list[str]]:
@@ -151,7 +193,7 @@ class _RowReader:
             raise InputError("a second header has other columns: give the files separately")
         if len(self._parsed) > MOST_REMEMBERED:
             self._parsed.clear()
-        measure, result = parse_row(self._kind, dict(zip(self._columns, others, strict=True)))
+        measure, result = parse_row(self._kind, Cells(zip(self._columns, others, strict=True)))
         shuffle, found = shuffle_named(measure.shuffle), self._found.setdefault(measure, [])
         self._parsed[others] = result + _NO_ORIGIN, shuffle.first, shuffle.last_in_batch, found
         return self._parsed[others]
@@ -167,85 +209,6 @@ class _RowReader:
 
 # Merging several files
 
-_GATHERED_ROWS = 1 << 15  # rows to gather before sorting and tallying them
-
-BytesRead: TypeAlias = Callable[[int], None]
-Blocks: TypeAlias = Generator[Block, None, None]
-
-
-class Saved(NamedTuple):
-    """A file to be read."""
-
-    name: str  # for messages
-    open: Callable[[], io.BufferedReader]
-    is_pipe: bool = False  # if so, it can be read only once
-
-
-class _OutOfOrderError(Exception):
-    """A file has a seed below some that were already tallied."""
-
-
-def summarise(files: Sequence[Saved], progress: BytesRead = lambda size: None) -> Summary:
-    """Return the summary of the deals in these files."""
-    copies: dict[int, IO[bytes]] = {}
-
-    def blocks(number: int, progress: BytesRead = progress) -> Blocks:
-        if number in copies:
-            yield from _replay(copies[number])
-            return
-        with in_file(files[number].name), files[number].open() as file:
-            yield from read_blocks(file, number, progress)
-
-    with ExitStack() as stack:
-        first_seeds = []
-        for number, file in enumerate(files):
-            if file.is_pipe:
-                copies[number] = stack.enter_context(_copy(blocks(number), file.name))
-            with closing(blocks(number, lambda size: None)) as peek:
-                if first := next(peek, None):
-                    first_seeds.append((_lowest_seed(first), number))
-        if not first_seeds:
-            names = ", ".join(file.name for file in files[:3])
-            raise located("there are no deals under the header", names)
-
-        streams = [stack.enter_context(closing(blocks(number))) for number in range(len(files))]
-        with suppress(_OutOfOrderError):
-            return _tally(_in_order_of_seed(streams, first_seeds), files)
-        for stream in streams:
-            stream.close()
-        return _tally([_joined(chain.from_iterable(map(blocks, range(len(files)))))], files)
-
-
-def _copy(blocks: Blocks, name: str) -> IO[bytes]:
-    """Keep a pipe's rows in a temporary file. It has no name, so a kill leaves nothing behind."""
-    try:
-        with ExitStack() as on_failure:
-            copy = on_failure.enter_context(tempfile.TemporaryFile())
-            for block in blocks:
-                pickle.dump(block, copy)
-            copy.flush()
-            on_failure.pop_all()
-            return copy
-    except OSError as error:  # a failure to read the pipe is already an InputError
-        cause = f"cannot keep a copy of {printable(name)} in a temporary file: {error.strerror}"
-        raise RunError(f"{cause}. Make room, or set TMPDIR to another folder") from None
-
-
-def _replay(copy: IO[bytes]) -> Iterator[Block]:
-    """Yield the blocks that `_copy` kept."""
-    copy.seek(0)
-    with suppress(EOFError):
-        while True:
-            yield pickle.load(copy)
-
-
-def _lowest_seed(block: Block) -> int:
-    return min(int(rows["seed"].min()) for rows in block.values())
-
-
-def _size(block: Block) -> int:
-    return sum(map(len, block.values()))
-
 
 def _joined(blocks: Iterable[Block]) -> Block:
     """Return one block with all the rows of several."""
@@ -260,38 +223,20 @@ def _joined(blocks: Iterable[Block]) -> Block:
     }
 
 
-def _in_order_of_seed(
-    streams: Sequence[Blocks], first_seeds: list[tuple[int, int]]
-) -> Iterator[Block]:
-    """Yield all the rows in blocks, each with higher seeds than any block before it."""
-    # A heap of the files, by the seed that each has reached. The one furthest behind is read next.
-    # If every file is sorted, no unread row has a seed below the one on top of the heap.
-    reached = sorted(first_seeds)
-    gathered, size, enough, yielded_below = [], 0, _GATHERED_ROWS, 0
-    while reached:
-        _, number = heapq.heappop(reached)
-        if (block := next(streams[number], None)) is None:
-            continue
-        if _lowest_seed(block) < yielded_below:
-            raise _OutOfOrderError
-        heapq.heappush(reached, (max(int(rows["seed"][-1]) for rows in block.values()), number))
-        gathered.append(block)
-        size += _size(block)
+def _by_seed(blocks: Iterable[tuple[int, Block]]) -> Iterator[Block]:
+    """Regroup blocks, given in order of their lowest seeds, so that no two overlap in seeds."""
+    gathered, size, enough = list[Block](), 0, _GATHERED_ROWS
+    for lowest, block in blocks:
         if size >= enough:
-            joined, yielded_below = _joined(gathered).items(), max(yielded_below, reached[0][0])
-            yield {each: rows.compress(rows["seed"] < yielded_below) for each, rows in joined}
-            rest = {each: rows.compress(rows["seed"] >= yielded_below) for each, rows in joined}
-            gathered, size = [rest], _size(rest)
-            # Raise the threshold, or rows held back at one seed would be joined over and over.
+            joined = _joined(gathered).items()
+            yield {each: rows.compress(rows["seed"] < lowest) for each, rows in joined}
+            gathered = [{each: rows.compress(rows["seed"] >= lowest) for each, rows in joined}]
+            size = sum(map(len, gathered[0].values()))
+            # Raise the threshold, or rows that are held back would be joined over and over.
             enough = 2 * size + _GATHERED_ROWS
+        gathered.append(block)
+        size += sum(map(len, block.values()))
     yield _joined(gathered)
-
-
-def _tally(blocks: Iterable[Block], files: Sequence[Saved]) -> Summary:
-    summary = Summary()
-    for block in blocks:
-        summary.add({each: _one_a_deal(each, rows, files) for each, rows in block.items()})
-    return summary
 
 
 def _one_a_deal(measure: Measure, rows: SavedRows, files: Sequence[Saved]) -> Rows:

@@ -28,7 +28,7 @@ from golfsolve.errors import (
 )
 from golfsolve.files import OutputFile
 from golfsolve.game.variants import table_order
-from golfsolve.surveys.base import DEAL_COLUMNS, Chunk, Measure, parse_row, results_of
+from golfsolve.surveys.base import DEAL_COLUMNS, Cells, Chunk, Measure, parse_row, results_of
 
 # Apart from their seeds, a survey's rows are much alike. So each distinct result is formatted or
 # parsed only once, and this many are remembered.
@@ -78,7 +78,7 @@ class LineFormat(dict[bytes, bytes]):
         if after_seed not in self._results:
             cells = line.decode(errors="replace").split(",")
             try:
-                by_column = dict(zip(self.measure.COLUMNS, cells, strict=True))
+                by_column = Cells(zip(self.measure.COLUMNS, cells, strict=True))
                 self[parse_row(type(self.measure), by_column)[1]]  # the lookup fills `_results`
             except (InputError, ValueError):
                 return None

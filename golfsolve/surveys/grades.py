@@ -6,13 +6,12 @@ ease of a fixed sample of winnable deals, and a deal's *difficulty* is its perce
 
 import hashlib
 import math
-import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -34,12 +33,8 @@ from golfsolve.surveys.base import (
     Measure,
     Rows,
     Tally,
-    read_number,
-    read_status,
-    read_whole,
     score_limits,
     six_decimals,
-    tidy,
 )
 from golfsolve.surveys.csv_output import CsvFile
 from golfsolve.surveys.measures import Solved, statuses_of
@@ -54,18 +49,9 @@ MOST_IN_A_ROW = 20_000  # a search for levels gives up after passing over this m
 # The scale is made of the first winnable deals among these Politaire seeds.
 _SAMPLE_SIZE, _SAMPLE_SEEDS = 1000, range(10**15, 10**15 + 20_000)
 _ENOUGH_TO_JUDGE = 100  # winnable deals
-_PATIENCE = 3.0  # seconds of work on the scale before a notice says what takes so long
 _WINS_SHIFT = 48  # an ease has the wins in its high bits, above what breaks their ties
 _MOST_LISTED = 30  # deals in a summary
 _ROWS_CHECKED, _SHARES_CHECKED = 256, 32  # how much of a resumed file is graded again
-
-
-class Trial(NamedTuple):
-    """The solver's and the ordinary player's results on some deals, with one entry for each."""
-
-    scores: Integers  # the solver's
-    bounds: Integers  # the solver's lower bounds
-    ease: Integers  # higher for an easier deal
 
 
 @dataclass(frozen=True)
@@ -105,8 +91,8 @@ class Graded(Measure):
     def largest_chunk(self) -> int:
         return math.ceil((256 if self.variant.is_small else 16) * min(TRIES / self.tries, 1))
 
-    def try_out(self, lot: Lot, heartbeat: Heartbeat) -> Trial:
-        """Solve the deals, and let the ordinary player try each one that is not proven lost."""
+    def try_out(self, lot: Lot, heartbeat: Heartbeat) -> tuple[Integers, Integers, Integers]:
+        """Return the solver's scores and lower bounds, and each deal's ease: higher is easier."""
         from golfsolve.hidden.quick import scores_of_deals
 
         variant, tries = self.variant, self.tries
@@ -122,7 +108,7 @@ class Graded(Measure):
         # card, up to 10, that the solver's line leaves in the stock.
         nearness = ((1 << 20) >> np.clip(played, 0, 20)) + 256 - played
         tie_break = (nearness.sum(axis=1) * TRIES // tries) << 2 * np.clip(-scores, 0, 10)
-        return Trial(scores, bounds, (wins << _WINS_SHIFT) + tie_break)
+        return scores, bounds, (wins << _WINS_SHIFT) + tie_break
 
     def rate(self, ease: Integers) -> tuple[Any, Any]:
         """Return the win share and the difficulty that go with each ease."""
@@ -151,11 +137,11 @@ class Graded(Measure):
 
     @classmethod
     def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
-        status, score = read_status(cells), read_whole(cells["score"], "score")
-        win_share = read_number(cells, "win_share", 0, 1)
-        difficulty, grade, possible = math.nan, tidy(cells["grade"]), [status]
+        status, score = cells.status(), cells.whole("score")
+        win_share = cells.number("win_share", 0, 1)
+        difficulty, grade, possible = math.nan, cells.word("grade"), [status]
         if score <= 0:
-            difficulty = round(read_number(cells, "difficulty", 0, 100) * 10) / 10
+            difficulty = round(cells.number("difficulty", 0, 100) * 10) / 10
             # Files of versions 1.1 and 1.2 have grades with no floors.
             possible = [grade_of(win_share, difficulty), grade_of(1.0, difficulty)]
         lowest, highest = score_limits(variant)
@@ -186,8 +172,8 @@ class _Sampled(Graded):
     ROW = np.dtype([("seed", "i8"), ("ease", "i8")])
 
     def compute(self, lot: Lot, heartbeat: Heartbeat) -> Rows:
-        trial = self.try_out(lot, heartbeat)
-        return self.new_rows(seed=lot.seeds, ease=trial.ease)[trial.scores <= 0]
+        scores, _, ease = self.try_out(lot, heartbeat)
+        return self.new_rows(seed=lot.seeds, ease=ease)[scores <= 0]
 
 
 class GradeTally(Tally):
@@ -311,8 +297,8 @@ class Grading(Survey):
                 moves = list(map(move_json, line.moves))
             else:
                 fields["difficulty"] = None  # JSON has no NaN
-            deal = {"name": self.source.name_of(fields["seed"]), "position": board_json(position)}
-            yield measure.settings | fields | deal | {"moves": moves}
+            fields["name"] = self.decks and self.decks.name_of(fields["seed"])
+            yield measure.settings | fields | {"position": board_json(position), "moves": moves}
 
     # The scale
 
@@ -331,24 +317,17 @@ class Grading(Survey):
     def _sample(self) -> list[int]:
         """Return the ease of each deal in the game's sample."""
         sampled, ease = _Sampled(self.measure.variant, "politaire", self.measure.tries), list[int]()
-        reason = (
-            f"A grade is a rank among {_SAMPLE_SIZE:,} winnable deals of {sampled.variant.title}. "
-            "That sample is played first, and kept for later runs."
-        )
-        explanation = threading.Timer(_PATIENCE, notice, [reason])
         with (
-            self.meter("Setting the scale", _SAMPLE_SIZE, "deals", 0) as advance,
-            closing(self.runner([sampled], Seeds(SHUFFLES["politaire"]), _SAMPLE_SEEDS)) as chunks,
+            self.meter("Setting this game's scale, once", _SAMPLE_SIZE, "deals", 0) as advance,
+            closing(
+                self.workers.chunks([sampled], Seeds(SHUFFLES["politaire"]), _SAMPLE_SEEDS)
+            ) as chunks,
         ):
-            explanation.start()
-            try:
-                for chunk in chunks:
-                    ease += chunk[sampled]["ease"].tolist()
-                    advance(len(chunk[sampled]))
-                    if len(ease) >= _SAMPLE_SIZE:
-                        break
-            finally:
-                explanation.cancel()
+            for chunk in chunks:
+                ease += chunk[sampled]["ease"].tolist()
+                advance(len(chunk[sampled]))
+                if len(ease) >= _SAMPLE_SIZE:
+                    break
         return ease[:_SAMPLE_SIZE]
 
     # Choosing levels
@@ -369,7 +348,7 @@ class Grading(Survey):
         return chosen
 
     def _new_chunks(self, seeds: range | Integers, done: int) -> Chunks:
-        limit = MOST_IN_A_ROW if self.wanted and isinstance(self.source, Seeds) else None
+        limit = MOST_IN_A_ROW if self.wanted and not self.decks else None
         passed_over = 0
         with closing(super()._new_chunks(seeds, done)) as chunks:
             while done != self.count and not self.gave_up and (chunk := next(chunks, None)):
@@ -425,5 +404,5 @@ class Grading(Survey):
             raise csv.goes_past(self.count)
 
     def _grade_again(self, seeds: range | Integers) -> Iterator[Rows]:
-        with closing(self.runner(self.measures, self.source, seeds)) as chunks:
+        with closing(self.workers.chunks(self.measures, self.source, seeds)) as chunks:
             yield from (chunk[self.measure] for chunk in chunks)

@@ -27,10 +27,6 @@ from golfsolve.surveys.base import (
     Measure,
     Rows,
     Tally,
-    read_number,
-    read_status,
-    read_truth,
-    read_whole,
     score_limits,
     six_decimals,
     tidy,
@@ -148,8 +144,8 @@ class Solved(Scored):
         find_goal(tidy(cells.get("goal", "score")))
         if not _ANY_NUMBER.fullmatch(tidy(cells.get("budget", ""))):
             raise InputError(f"the budget {quoted(cells['budget'])} is not a number")
-        status, score = read_status(cells), read_whole(cells["score"], "score")
-        removed, optimal = read_whole(cells["removed"], "removed"), read_truth(cells, "optimal")
+        status, score = cells.status(), cells.whole("score")
+        removed, optimal = cells.whole("removed"), cells.truth("optimal")
         claimed = status, removed, score, optimal
         lowest, highest = score_limits(variant)
         if lowest <= score <= highest:
@@ -219,9 +215,9 @@ class Played(Scored):
 
     @classmethod
     def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
-        goal = find_goal(tidy(cells["goal"]))
-        player = one_of(PLAYERS, tidy(cells["player"]), "player")
-        removed, score = (read_whole(cells[column], column) for column in ("removed", "score"))
+        goal = find_goal(cells.word("goal"))
+        player = one_of(PLAYERS, cells.word("player"), "player")
+        removed, score = (cells.whole(column) for column in ("removed", "score"))
         lowest, highest = score_limits(variant)
         if not lowest <= score <= highest or removed != variant.tableau_size - max(score, 0):
             raise cls.impossible(variant, cells)
@@ -272,8 +268,8 @@ class Hidden(Measure):
 
     @classmethod
     def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
-        measure = cls(variant, shuffle, find_goal(tidy(cells["goal"])))
-        return measure, (read_number(cells, "value", *measure.limits),)
+        measure = cls(variant, shuffle, find_goal(cells.word("goal")))
+        return measure, (cells.number("value", *measure.limits),)
 
     def preference(self, rows: Rows) -> Integers:
         # Any fixed rule will do, so long as the order of the files cannot affect which row is kept.

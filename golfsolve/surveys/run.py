@@ -18,22 +18,28 @@ from contextlib import (
     suppress,
 )
 from dataclasses import dataclass
-from functools import partial
 from typing import Any, TypeAlias
 
 import numpy as np
 
 import golfsolve
 from golfsolve.dealing.sources import DealSource, Lot, StoredDecks
-from golfsolve.errors import InputError, RunError, counted, notice, option, printable, quoted
+from golfsolve.errors import (
+    InputError,
+    RunError,
+    counted,
+    notice,
+    option,
+    printable,
+    quoted,
+    whole_number,
+)
 from golfsolve.jit import Integers
 from golfsolve.surveys.base import Chunk, Measure, Rows
 from golfsolve.surveys.csv_output import CsvFile, CsvOutput
 from golfsolve.surveys.scores import Summary
 
 Chunks: TypeAlias = Generator[Chunk, None, None]
-# `run_chunks` with its workers already chosen.
-Runner: TypeAlias = Callable[[Sequence[Measure], DealSource, range | Integers], Chunks]
 # Shows the progress of one stage of the work. It takes the stage's label, its total, its unit and
 # the amount done already, and yields a function that adds to that amount.
 Meter: TypeAlias = Callable[
@@ -57,7 +63,7 @@ class Survey:
     measures: Sequence[Measure]  # in the order in which their summaries are shown
     source: DealSource
     seeds: range | Integers  # with a CSV, a range
-    runner: Runner
+    workers: "Workers"
     csv: CsvOutput | None = None
     meter: Meter = no_meter
 
@@ -88,8 +94,7 @@ class Survey:
 
     def summarise(self, watch: Callable[[Chunk], None] = lambda chunk: None) -> Summary:
         """Run the survey and return its summary. `watch` is also given every chunk."""
-        decks = self.source if isinstance(self.source, StoredDecks) else None
-        summary = Summary(self.measures.index, decks)
+        summary = Summary(self.measures.index, self.decks)
 
         def take(chunk: Chunk) -> None:
             summary.add(chunk)
@@ -97,6 +102,11 @@ class Survey:
 
         self.run(take)
         return summary
+
+    @property
+    def decks(self) -> StoredDecks | None:
+        """The source, if it is a file."""
+        return self.source if isinstance(self.source, StoredDecks) else None
 
     @property
     def total(self) -> int | None:
@@ -109,7 +119,7 @@ class Survey:
 
     def _new_chunks(self, seeds: range | Integers, done: int) -> Chunks:
         """Yield the chunks of the seeds that are left, when `done` deals have a row already."""
-        return self.runner(self.measures, self.source, seeds)
+        return self.workers.chunks(self.measures, self.source, seeds)
 
 
 def _size(chunk: Chunk) -> int:
@@ -117,10 +127,10 @@ def _size(chunk: Chunk) -> int:
 
 
 def compute_chunk(
-    measures: Sequence[Measure], lot: Lot, stop: threading.Event | None = None
+    measures: Sequence[Measure], lot: Lot, stop: threading.Event | None, version: str
 ) -> list[Rows]:
     """Return each measure's rows for a lot. This runs on a worker; setting `stop` cancels it."""
-    is_cancelled = stop.is_set if stop else _configure_worker()
+    is_cancelled = stop.is_set if stop else _join_in(version)
 
     def heartbeat() -> None:
         if is_cancelled():
@@ -133,41 +143,55 @@ def compute_chunk(
     return found
 
 
-def run_chunks(
-    measures: Sequence[Measure],
-    source: DealSource,
-    seeds: range | Integers,
-    jobs: int | None = None,
-    executor: Executor | None = None,
-    compute: Callable[..., list[Rows]] = compute_chunk,
-    while_waiting: Callable[[], None] = lambda: None,
-) -> Chunks:
-    """Yield the chunks in the order of their seeds. Closing the generator stops the work."""
-    jobs = jobs or _usable_cores()
-    in_flight: deque[Future[list[Rows]]] = deque()
+@dataclass
+class Workers:
+    """Where chunks are computed: on `jobs` threads, or on an executor with that many workers."""
 
-    def oldest() -> Chunk:
-        # A short timeout lets Ctrl-C interrupt the wait on every operating system.
-        while not wait([in_flight[0]], timeout=0.2).done and not in_flight[0].cancelled():
-            while_waiting()
-        return dict(zip(measures, in_flight.popleft().result(), strict=True))
+    jobs: int | None = None  # None for one on each core
+    executor: Executor | None = None
 
-    with ExitStack() as on_exit:
-        if executor is None:
-            executor = ThreadPoolExecutor(jobs, thread_name_prefix="golfsolve")
-            on_exit.callback(executor.shutdown, wait=False)
-        if isinstance(executor, ThreadPoolExecutor):
-            stop = threading.Event()
-            compute = partial(compute, stop=stop)
-            on_exit.callback(stop.set)
-        on_exit.callback(lambda: [future.cancel() for future in in_flight])
+    def __post_init__(self) -> None:
+        if self.jobs is not None and whole_number(self.jobs, "jobs") < 1:
+            raise InputError("jobs is at least 1")
 
-        for some_seeds in _split(seeds, measures, jobs):
-            in_flight.append(executor.submit(compute, measures, source.lot(some_seeds)))
-            if len(in_flight) >= _CHUNKS_IN_FLIGHT * jobs:
+    def chunks(
+        self, measures: Sequence[Measure], source: DealSource, seeds: range | Integers
+    ) -> Chunks:
+        """Yield the chunks in the order of their seeds. Closing the generator stops the work."""
+        jobs, executor, stop = self.jobs or _usable_cores(), self.executor, None
+        in_flight: deque[Future[list[Rows]]] = deque()
+
+        def oldest() -> Chunk:
+            # A short timeout lets Ctrl-C interrupt the wait on every operating system.
+            while not wait([in_flight[0]], timeout=0.2).done and not in_flight[0].cancelled():
+                self._while_waiting()
+            return dict(zip(measures, in_flight.popleft().result(), strict=True))
+
+        with ExitStack() as on_exit:
+            if executor is None:
+                executor = ThreadPoolExecutor(jobs, thread_name_prefix="golfsolve")
+                on_exit.callback(executor.shutdown, wait=False)
+            if isinstance(executor, ThreadPoolExecutor):
+                stop = threading.Event()
+                on_exit.callback(stop.set)
+            on_exit.callback(lambda: [future.cancel() for future in in_flight])
+
+            for some_seeds in _split(seeds, measures, jobs):
+                work = measures, source.lot(some_seeds), stop, golfsolve.__version__
+                in_flight.append(executor.submit(compute_chunk, *work))
+                if len(in_flight) >= _CHUNKS_IN_FLIGHT * jobs:
+                    yield oldest()
+            while in_flight:
                 yield oldest()
-        while in_flight:
-            yield oldest()
+
+    def _while_waiting(self) -> None:
+        """Do nothing: threads need no watching."""
+
+
+def run_chunks(
+    measures: Sequence[Measure], source: DealSource, seeds: range | Integers, jobs: int
+) -> Chunks:
+    return Workers(jobs).chunks(measures, source, seeds)
 
 
 def _split(seeds: range | Integers, measures: Sequence[Measure], jobs: int) -> Iterator[Integers]:
@@ -192,30 +216,6 @@ def _usable_cores() -> int:
     return os.cpu_count() or 1
 
 
-def dask_worker() -> Any:
-    """Return the Dask worker that is running this thread's task, or None."""
-    try:
-        return sys.modules["distributed"].get_worker()
-    except (KeyError, ValueError):
-        return None
-
-
-def _configure_worker() -> Callable[[], bool]:
-    """On a Dask worker, adopt its memory limit. Return a test of whether the task is cancelled.
-
-    Dask never stops a running task. When its client cancels it or leaves, Dask only marks it.
-    """
-    if not (worker := dask_worker()):
-        return lambda: False
-    if limit := worker.memory_manager.memory_limit:
-        import golfsolve.memory as memory
-
-        # Dask pauses a worker beyond this share.
-        memory.set_ceiling(int(0.8 * limit), "the Dask worker's --memory-limit")
-    task = worker.state.tasks[worker.get_current_task()]
-    return lambda: bool(task.state == "cancelled")
-
-
 # Running on a Dask cluster
 
 _CONNECT_SECONDS = 10
@@ -223,44 +223,32 @@ _CHECK_SECONDS = 2.0
 _REMEDY = f"If rows were going to a file, {option('resume', True)} continues it"
 
 
-class Cluster:
-    """A connection to a Dask scheduler, whose workers must all have our version of golfsolve."""
+class _Cluster(Workers):
+    """The workers of a Dask scheduler, which must all have our version of golfsolve."""
 
-    def __init__(self, client: Any) -> None:
-        self._client = client
-        self._checked = 0.0
-        self._told_of_waiting = False
+    def __init__(self, client: Any, jobs: int | None) -> None:
+        super().__init__(jobs, client.get_executor(pure=False))
+        self._client, self._checked, self._told_of_waiting = client, 0.0, False
         self._check_versions()
 
-    def run_chunks(
-        self,
-        measures: Sequence[Measure],
-        source: DealSource,
-        seeds: range | Integers,
-        jobs: int | None,
+    def chunks(
+        self, measures: Sequence[Measure], source: DealSource, seeds: range | Integers
     ) -> Chunks:
-        """Yield chunks as `run_chunks` does. `jobs` defaults to the cluster's threads."""
         from distributed import KilledWorker
 
-        compute = partial(_compute_on_worker, golfsolve.__version__)
         try:
             while not (threads := self._count_threads()):
                 time.sleep(0.2)
-            executor = self._client.get_executor(pure=False)
-            chunks = run_chunks(
-                measures, source, seeds, jobs or threads, executor, compute, self._watch
-            )
-            with closing(chunks):
-                yield from chunks
+            self.jobs = self.jobs or threads
+            yield from super().chunks(measures, source, seeds)
         except RunError:
             raise
         except Exception as error:  # Dask relays whatever a worker raised
             self._check_versions()
-            cause = f"the cluster failed: {_cause(error)}"
+            cause = _cause(error)
             if isinstance(error, KilledWorker):  # by default, after four deaths
-                cause = "Dask gave up, since each worker that took one piece of the work died"
-                cause += ", perhaps for lack of memory"
-            raise RunError(f"{cause}. {_REMEDY}") from error
+                cause = "each worker that took one piece of the work died, perhaps out of memory"
+            raise RunError(f"the cluster failed: {cause}. {_REMEDY}") from error
 
     def _count_threads(self) -> int:
         """Return how many threads the workers have, and give a notice if there are none."""
@@ -270,7 +258,7 @@ class Cluster:
         self._told_of_waiting = not threads
         return threads
 
-    def _watch(self) -> None:
+    def _while_waiting(self) -> None:
         """Count the workers' threads every few seconds, which also detects a lost scheduler."""
         if time.monotonic() > self._checked + _CHECK_SECONDS:
             self._count_threads()
@@ -302,10 +290,23 @@ def _require_version(ours: str, theirs: str | None, worker: str) -> None:
         raise RunError(f"Dask worker {printable(worker)} has {has}: install version {ours} there")
 
 
-def _compute_on_worker(version: str, measures: Sequence[Measure], lot: Lot) -> list[Rows]:
-    # This worker may have joined after the versions were checked.
-    _require_version(version, golfsolve.__version__, dask_worker().address)
-    return compute_chunk(measures, lot)
+def _join_in(version: str) -> Callable[[], bool]:
+    """Prepare another process for its work, and return a test of whether that is cancelled.
+
+    Only a Dask worker needs this. It may have joined after the versions were checked, and it has a
+    memory limit. Dask never stops a running task: when its client leaves, Dask only marks it.
+    """
+    try:
+        worker = sys.modules["distributed"].get_worker()
+    except (KeyError, ValueError):
+        return lambda: False
+    _require_version(version, golfsolve.__version__, worker.address)
+    if limit := worker.memory_manager.memory_limit:
+        from golfsolve.memory import set_ceiling
+
+        set_ceiling(int(0.8 * limit), "the Dask worker's --memory-limit")  # Dask pauses it there
+    task = worker.state.tasks[worker.get_current_task()]
+    return lambda: bool(task.state == "cancelled")
 
 
 def _cause(error: BaseException) -> str:
@@ -313,8 +314,8 @@ def _cause(error: BaseException) -> str:
 
 
 @contextmanager
-def connect(address: str) -> Iterator[Cluster]:
-    """Connect to a Dask scheduler, and disconnect afterwards."""
+def connect(address: str, jobs: int | None) -> Iterator[Workers]:
+    """Connect to a Dask scheduler, and disconnect afterwards. `jobs` defaults to its threads."""
     try:
         from distributed import Client
     except ImportError:
@@ -335,7 +336,7 @@ def connect(address: str) -> Iterator[Cluster]:
         where = quoted(address, 80)
         raise RunError(f"cannot reach a Dask scheduler at {where}: {_cause(error)}") from error
     try:
-        yield Cluster(client)
+        yield _Cluster(client, jobs)
     finally:
         with suppress(Exception):  # the scheduler drops a lost client's work by itself
             client.close(timeout=0.3)

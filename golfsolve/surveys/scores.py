@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from golfsolve.dealing.sources import StoredDecks, dealt_as
 from golfsolve.game.rules import HOLES, PAR, PLAYERS, Goal, Player
-from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved
+from golfsolve.game.solution import Solution, solved
 from golfsolve.jit import Integers
 from golfsolve.surveys.base import Chunk, Mask, Measure, Rows, Tally, score_limits
 
@@ -24,7 +24,6 @@ Interval: TypeAlias = tuple[float, float]
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 WORST_SHOWN = 5
-_SCORE_SPAN = 1 - 2 * NO_LOWER_BOUND  # every score and bound lies within this many values
 
 
 def wilson_interval(successes: float, trials: float, z: float = _Z) -> Interval:
@@ -148,12 +147,7 @@ class ScoreTally(Tally):
 
     def _count(self, rows: Rows, is_repeat: Mask) -> None:
         scores, bounds = rows["score"], self.measure.lower_bounds(rows)
-        # Packing each score and its bound into one integer lets NumPy count the pairs.
-        pairs = (scores - NO_LOWER_BOUND) * _SCORE_SPAN + bounds - NO_LOWER_BOUND
-        distinct, counts = np.unique(pairs, return_counts=True)
-        for pair, count in zip(distinct.tolist(), counts.tolist(), strict=True):
-            score, bound = divmod(pair, _SCORE_SPAN)
-            self._counts[score + NO_LOWER_BOUND, bound + NO_LOWER_BOUND] += count
+        self._counts.update(zip(scores.tolist(), bounds.tolist(), strict=True))
 
         # Sort by lower bound first, since a deal that the search gave up on is not known to be bad.
         worst_first = np.lexsort((-scores.astype(np.int16), -bounds.astype(np.int16)))

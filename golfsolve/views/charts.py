@@ -199,9 +199,8 @@ def _marks(placed: Sequence[tuple[int, Rated]]) -> list[Any]:
     rates, means = list[Any](), list[Any]()
     for place, tally in placed:
         if isinstance(tally, ValueTally):
-            (rates if tally.measure.goal == "win" else means).append(
-                (place, tally.mean, *tally.interval)
-            )
+            own = rates if tally.measure.goal == "win" else means
+            own.append((place, tally.mean, *tally.interval))
         else:
             rates.append((place, tally.win_rate, *tally.interval))
             means += [(place, tally.mean("score"), *tally.score_interval)] * (not tally.unproven)
@@ -270,13 +269,12 @@ def _draw_shares(
     # The axis stops at the last bar that is tall enough to see. Its label counts the deals beyond.
     bars = [(value, n / each.deals) for each in alike for value, n in each.count_by(field).items()]
     visible = [value for value, share in bars if share >= 0.001]
-    axes.set_xlim(min(visible) - 0.6, max(visible) + 0.6)
+    first, last = min(visible), max(visible)
+    axes.set_xlim(first - 0.6, last + 0.6)
     axes.xaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
-    if left_out := sum(
-        n for value, n in counts.items() if not min(visible) <= value <= max(visible)
-    ):
+    if left_out := sum(n for value, n in counts.items() if not first <= value <= last):
         span = f"the whole range is {min(counts)} to {max(counts)}".replace("-", _MINUS)
         label += f"\nNot drawn: {counted(left_out, 'deal')} ({span})"
     axes.set(xlabel=label, ylabel="Share of deals")

@@ -141,12 +141,11 @@ def test_the_scale_is_made_once_for_each_game_and_number_of_tries(monkeypatch):
         "golfsolve.jit.cache.read", lambda n: kept.get(n) if "scale" in n else read(n)
     )
     monkeypatch.setattr("golfsolve.jit.cache.write", kept.__setitem__)
-    monkeypatch.setattr("golfsolve.surveys.grades._PATIENCE", 0)
     job = ("grade", "-v", "tripeaks", "--count", 9, "--json", "--tries")
-    first, again, other = (golfsolve(*job, tries) for tries in (20, 20, 21))
-    is_made = ["a rank among 1,000 winnable deals" in each.stderr for each in (first, again, other)]
-    assert is_made == [True, False, True]
-    assert first.stdout == again.stdout != other.stdout
+    first, _ = (golfsolve(*job, tries).stdout for tries in (20, 21))
+    assert sum("scale" in name for name in kept) == 2
+    monkeypatch.setattr("golfsolve.surveys.grades._SAMPLE_SEEDS", None)  # sampling would now fail
+    assert golfsolve(*job, 20).stdout == first
 
 
 LEVELS = ("grade", "-v", "tripeaks", "--start", 1000)
