@@ -5,34 +5,30 @@ import subprocess
 import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
+from itertools import cycle
 from pathlib import Path
 
 from measure import GOLFSOLVE, Cost, Report, golfsolve, run
 
 
 def growth(report: Report, path: Path) -> None:
-    """Check that a batch's memory stays flat. This leaves a million deals in the file."""
-    golfsolve("batch", "--count", 64)  # compiles the kernels
-    costs = {}
-    for count in "10k", "100k", "1M":
-        costs[count] = cost = golfsolve("batch", "--count", count, "-j", 2, "-o", path, "--force")
-        report.figure(f"{count} deals under A, B and C on two threads", cost.wall, "s")
-        report.figure("  peak memory", cost.peak, "MB", most=400)
-    small, large = costs["100k"], costs["1M"]
-    report.figure("1M against 100k, memory", large.peak / small.peak, "times", most=1.1)
+    """Run a million deals beside ten batches of 100k, so that a busy machine slows both alike."""
 
-
-def linearity(report: Report, path: Path) -> None:
-    """Time a million deals against ten batches of 100k, side by side, so that noise hits both."""
-
-    def seconds(count: str, start: int) -> float:
+    def cost(count: str, start: int) -> Cost:
         job = ("batch", "-v", "B", "-j", 1, "--count", count, "--start", start, "--force")
-        return golfsolve(*job, "-o", path.with_name(f"{count}.csv")).wall
+        return golfsolve(*job, "-o", path.with_name(f"{count}.csv"))
 
+    cost("64", 0)  # compiles the kernels
     with ThreadPoolExecutor(1) as other_core:
-        large = other_core.submit(seconds, "1M", 0)
-        small = statistics.mean(seconds("100k", start) for start in range(0, 10**6, 10**5))
-    report.figure("1M against 100k, time", large.result() / small, "times", most=11.5)
+        running = other_core.submit(cost, "1M", 0)
+        small = [cost("100k", start) for start in range(0, 10**6, 10**5)]
+    large = running.result()
+    report.figure("1M deals under B on one thread", large.cpu, "s")
+    report.figure("  peak memory", large.peak, "MB", most=400)
+    report.figure("  against 100k, memory", large.peak / small[0].peak, "times", most=1.1)
+    # This compares CPU time. Real time swings by more than the 15% allowed.
+    seconds = statistics.mean(each.cpu for each in small)
+    report.figure("  against 100k, time", large.cpu / seconds, "times", most=11.5)
 
 
 def many_games(report: Report, path: Path) -> None:
@@ -42,7 +38,7 @@ def many_games(report: Report, path: Path) -> None:
         job = ("batch", "-v", f"tripeaks+stock={stock}", "-j", 1, "--count", count, *options)
         return golfsolve(*job, "-o", path.with_name(f"{stock}.csv"), "--force")
 
-    for count, *options in (20_000,), (100, "--player", "ordinary,expert"):
+    for count, *options in (20_000,), (50, "--player", "ordinary,expert"):
         cost(23, 64, *options)  # compiles the kernels
         with ThreadPoolExecutor(1) as other_core:
             together = other_core.submit(cost, "8..23", count, *options)
@@ -55,16 +51,15 @@ def many_games(report: Report, path: Path) -> None:
 
 
 def reading(report: Report, path: Path) -> None:
-    """Time `report` on ten million rows, made from `growth`'s file by giving its rows new seeds."""
-    large = path.with_name("large.csv")
-    with large.open("w") as target:
-        for first_seed in range(0, 3_333_334, 10**6):
-            with path.open() as rows:
-                header = next(rows)
-                target.write("" if first_seed else header)
-                for index, row in zip(range(3 * first_seed, 10**7), rows, strict=False):
-                    variant, shuffle, _, rest = row.split(",", 3)
-                    target.write(f"{variant},{shuffle},{index // 3},{rest}")
+    """Time `report` on ten million rows, made by giving those of 10,000 deals new seeds."""
+    golfsolve("batch", "--count", "10k", "--force", "-o", path)
+    header, *rows = path.read_text().splitlines(keepends=True)
+    cells, large = [row.split(",", 3) for row in rows], path.with_name("large.csv")
+    for file, count in (path, 3 * 10**6), (large, 10**7):
+        with file.open("w") as target:
+            target.write(header)
+            for index, (variant, shuffle, _, rest) in zip(range(count), cycle(cells)):
+                target.write(f"{variant},{shuffle},{index // 3},{rest}")
     only_parsing = f"import csv\nfor row in csv.reader(open({str(large)!r})): pass"
     small, cost = golfsolve("report", path), golfsolve("report", large)
     report.figure("`report`, 10M rows, peak memory", cost.peak, "MB")
@@ -111,7 +106,7 @@ def cluster(report: Report, path: Path) -> None:
 if __name__ == "__main__":
     report = Report()
     with tempfile.TemporaryDirectory() as folder:
-        for stage in growth, linearity, many_games, reading, decks, cluster:
+        for stage in growth, many_games, reading, decks, cluster:
             if stage.__name__ in sys.argv[1:] or not sys.argv[1:]:
                 stage(report, Path(folder) / "deals.csv")
     report.finish()

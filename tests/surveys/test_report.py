@@ -249,7 +249,8 @@ def test_a_chart_ignores_the_users_matplotlib_settings(tmp_path):
 @pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
 @pytest.mark.parametrize("content", [table(PROVEN), KEY], ids=["buffered", "written at once"])
 def test_a_full_temporary_disk_is_not_blamed_on_the_input(monkeypatch, content):
-    monkeypatch.setattr("tempfile.TemporaryFile", lambda **_: Path("/dev/full").open("w+b"))
+    open_full_disk = partial(Path("/dev/full").open, "w+b")
+    monkeypatch.setattr("tempfile.TemporaryFile", lambda **_: open_full_disk())
     monkeypatch.setattr(csv_input, "_BYTES_IN_MEMORY", 1)
     error = golfsolve("report", "-", stdin=content, status=1).stderr
     assert "temporary file: No space left" in error
