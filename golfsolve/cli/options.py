@@ -178,7 +178,6 @@ def choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
     return click.option(name, type=click.Choice(list(choices), case_sensitive=False), **settings)
 
 
-variants = several_variants(as_typed=True)
 shuffle = choice(
     "--shuffle",
     SHUFFLES,
