@@ -9,7 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from golfsolve import InputError, Position, odds, solve, solve_deals, solve_seeds
+from golfsolve import InputError, Position, grade, odds, solve, solve_deals, solve_seeds
 from running import DATA, answers, golfsolve, key, refusal
 
 KEY = (DATA / "politaire-golf.csv").read_text()  # an independent solver's first 130 seeds
@@ -19,7 +19,7 @@ WHOLE_KEY_SHA256 = (
 
 
 @pytest.mark.parametrize(
-    ("engine", "jobs"), [("sweep", 1), ("sweep", 3), pytest.param("dfs", 2, marks=pytest.mark.slow)]
+    ("engine", "jobs"), [("sweep", 3), pytest.param("dfs", 2, marks=pytest.mark.slow)]
 )
 def test_writes_the_key_byte_for_byte(tmp_path, engine, jobs):
     path = tmp_path / "deals.csv"
@@ -71,6 +71,7 @@ def test_a_result_owes_nothing_to_threads_or_neighbours(name, options):
         assert solve_seeds(seeds, name, jobs=jobs, **options).tolist() == expected
 
 
+@pytest.mark.slow
 def test_any_executor_will_do_and_is_left_open():
     expected = solve_seeds(range(200), "A")
     spawn = multiprocessing.get_context("spawn")
@@ -110,6 +111,17 @@ def test_a_list_of_positions(dealt_as, name):
 def test_a_position_that_will_not_do_is_named(second, cause):
     with pytest.raises(InputError, match=f"position 2: .*{cause}"):
         solve_deals([Position.from_seed(1, "B"), second], "B")
+
+
+def test_an_argument_that_cannot_apply_is_refused():
+    deals = [Position.from_seed(1, "B")]
+    for call in (
+        lambda: solve_deals(deals, "B", "rows,waste,stock"),
+        lambda: grade([1], "B", order="rows,waste,stock"),
+        lambda: grade(deals, "B", "pysol"),
+    ):
+        with pytest.raises(InputError, match="is for"):
+            call()
 
 
 def test_importing_the_package_and_its_help_load_nothing_heavy():

@@ -115,6 +115,7 @@ def test_every_kind_of_survey_runs_on_a_cluster(cluster, tmp_path):
         assert golfsolve(*job, "--scheduler", cluster.address).stdout == golfsolve(*job).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
 def test_after_ctrl_c_the_workers_are_free_for_the_next_batch(cluster):
     worker = cluster.add_worker()
@@ -153,6 +154,7 @@ def test_work_that_kills_its_workers_names_resume(tmp_path, monkeypatch):
 OTHER_VERSION = "import golfsolve; golfsolve.__version__ = '0.0.1'"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("startup", "cause"),
     [

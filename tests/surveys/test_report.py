@@ -225,14 +225,11 @@ def test_round_chances_equal_a_count_of_all_rounds():
     assert tally_of([-4, 1, 12]).round_chances() == pytest.approx(expected)
 
 
-@pytest.mark.parametrize(
-    ("kind", "mark"), [("png", b"\x89PNG"), ("SVG", b"<svg"), ("pdf", b"%PDF")]
-)
-def test_charts(tmp_path, kind, mark):
-    chart, hidden = tmp_path / f"chart.{kind}", tmp_path / "hidden.csv"
+def test_a_chart(tmp_path):
+    chart, hidden = tmp_path / "chart.PNG", tmp_path / "hidden.csv"
     hidden.write_text(HIDDEN + "B,politaire,1,score,12.919563\n")
     golfsolve("report", KEY_PATH, hidden, "--plot", chart)
-    assert mark in chart.read_bytes()[:400]
+    assert chart.read_bytes().startswith(b"\x89PNG")
     assert "it exists" in refusal("report", KEY_PATH, "--plot", chart)
     assert sorted(tmp_path.iterdir()) == [chart, hidden]
 

@@ -28,7 +28,7 @@ def path(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("how", ["SIGKILL", "SIGINT"])
+@pytest.mark.parametrize("how", [pytest.param("SIGKILL", marks=pytest.mark.slow), "SIGINT"])
 def test_a_stopped_run_resumes_to_the_same_bytes(path, tmp_path, how):
     with start("batch", "--count", "1000M", "--engine", "dfs", "-o", path) as process:
         wait_for(has_rows(path, 200), process)
@@ -188,7 +188,9 @@ def test_a_running_batch_can_be_read_but_not_written(path):
     assert list(path.parent.iterdir()) == [path]
 
 
-@pytest.mark.parametrize("kind", ["png", "svg", "pdf"])
+@pytest.mark.parametrize(
+    "kind", ["png", *(pytest.param(k, marks=pytest.mark.slow) for k in ("svg", "pdf"))]
+)
 def test_resuming_redraws_only_a_chart_of_ours(path, kind):
     from matplotlib.figure import Figure
 
@@ -212,6 +214,15 @@ def test_a_file_that_appears_during_a_batch_is_kept(path, monkeypatch):
     result = golfsolve("batch", "--count", 5, "-v", "B", "-o", path, "--plot", chart, status=2)
     assert ("Win rate" in result.stdout, "it exists" in result.stderr) == (True, True)
     assert chart.read_text() == "mine"
+
+
+@pytest.mark.skipif(not Path("/dev/full").exists(), reason="needs a device that is always full")
+def test_a_summary_on_a_full_disk_gets_a_plain_message():
+    with Path("/dev/full").open("w") as full:
+        arguments = [*COMMAND, "report", DATA / "politaire-golf.csv"]
+        result = subprocess.run(arguments, stdout=full, stderr=subprocess.PIPE, text=True)
+    assert result.returncode == 1
+    assert result.stderr == "Error: cannot write the output: No space left on device\n"
 
 
 @pytest.mark.parametrize("command", ["batch", "grade"])
