@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import InputError, quoted
-from golfsolve.game.rules import GOALS, PLAYERS, SCORINGS
+from golfsolve.game.rules import PLAYERS
 from golfsolve.game.variants import VARIANTS, Variant, table_order
 from golfsolve.notation import decks
 from golfsolve.notation.games import find_variants
@@ -183,13 +183,6 @@ shuffle = choice(
     SHUFFLES,
     help="Which program's deal numbers to follow.  [default: politaire]",
 )
-goal = choice(
-    "--goal",
-    GOALS,
-    help="`score` proves the best score, and `win` only whether the deal can be won. For a "
-    "simulated player it is what to play for.  [default: score when solving small games such as "
-    "Golf and TriPeaks, and win otherwise]",
-)
 budget = click.option(
     "--budget",
     type=Number(1),
@@ -205,21 +198,10 @@ order = click.option(
     help="The order of the cards in a deck with no labels, such as rows,waste,stock. "
     + ORDER_PARTS,
 )
-points = choice("--points", SCORINGS, help="Count TriPeaks points by this scoring.")
 player = choice(
     "--player",
     PLAYERS,
     help="Let a simulated player, who sees no hidden card, play in place of the solver.",
-)
-estimate = click.option(
-    "--estimate",
-    is_flag=True,
-    help="Answer quickly, with an estimate where an exact answer would be slow.",
-)
-as_dealt = click.option(
-    "--as-dealt",
-    is_flag=True,
-    help="Given a board with every card, hide the stock and face-down cards from the player.",
 )
 
 

@@ -200,7 +200,11 @@ def _deals(file: str, variants: tuple[Variant, ...], given: Arrangement) -> Iter
 @click.option(
     "--as-dealt", is_flag=True, help="Insist that the board names every card, as a whole deal does."
 )
-@options.estimate
+@click.option(
+    "--estimate",
+    is_flag=True,
+    help="Answer quickly, with an estimate where an exact answer would be slow.",
+)
 @options.as_json
 def odds(
     file: str | None,
