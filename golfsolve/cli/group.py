@@ -13,38 +13,31 @@ from golfsolve.cli import BAD_INPUT, FAILED, INTERRUPTED
 from golfsolve.errors import InputError, RunError, as_closed_pipe
 from golfsolve.views.terminal import complain, showing_notices
 
-# The commands under each heading of --help. The first line of each command's own help is repeated
-# here, so that the list needs no command's module.
+# The commands under each heading of --help, with the module that defines each. The first line of a
+# command's own help is repeated here, so that the list needs no command's module.
 COMMANDS = {
     "Solve a deal": {
-        "seed": "Solve a numbered deal, and show the moves.",
-        "solve": "Solve boards that you typed or saved.",
-        "course": "Score a round of nine or eighteen holes.",
+        "seed": ("solve", "Solve a numbered deal, and show the moves."),
+        "solve": ("solve", "Solve boards that you typed or saved."),
+        "course": ("play", "Score a round of nine or eighteen holes."),
     },
     "Play without peeking": {
-        "play": "Play a deal, or be coached through the game on your table.",
-        "odds": "Find the best move without seeing the hidden cards.",
-        "check": "Replay a game, and find where it went wrong.",
+        "play": ("play", "Play a deal, or be coached through the game on your table."),
+        "odds": ("solve", "Find the best move without seeing the hidden cards."),
+        "check": ("check", "Replay a game, and find where it went wrong."),
     },
     "Measure many deals": {
-        "batch": "Solve or play many deals, and sum them up.",
-        "report": "Sum up and chart saved batches.",
-        "reproduce": "Recompute Jan Wolter's published figures.",
+        "batch": ("surveys", "Solve or play many deals, and sum them up."),
+        "report": ("surveys", "Sum up and chart saved batches."),
+        "reproduce": ("surveys", "Recompute Jan Wolter's published figures."),
     },
     "Make games and levels": {
-        "games": "List the games, or describe and draw one.",
-        "deal": "Print a numbered deal as a board, or many as one deck a line.",
-        "grade": "Grade deals as easy, medium or hard.",
+        "games": ("games", "List the games, or describe and draw one."),
+        "deal": ("games", "Print a numbered deal as a board, or many as one deck a line."),
+        "grade": ("surveys", "Grade deals as easy, medium or hard."),
     },
 }
-# The module of `cli` that defines each command
-_MODULES = {
-    **dict.fromkeys(["seed", "solve", "odds"], "solve"),
-    **dict.fromkeys(["play", "course"], "play"),
-    "check": "check",
-    **dict.fromkeys(["batch", "grade", "report", "reproduce"], "surveys"),
-    **dict.fromkeys(["games", "deal"], "games"),
-}
+_MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
 
 
 class _LoadedOnUse(Mapping[str, click.Command]):
@@ -114,7 +107,7 @@ class _Commands(click.Group):
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, commands in COMMANDS.items():
             with formatter.section(heading):
-                formatter.write_dl([(f"{name:<9}", line) for name, line in commands.items()])
+                formatter.write_dl([(f"{name:<9}", line) for name, (_, line) in commands.items()])
 
 
 @click.group(

@@ -17,9 +17,6 @@ def _prepare() -> None:
     # Drop settings meant for other programs: kernels must be compiled, and charts need no window.
     for name in "NUMBA_DISABLE_JIT", "MPLBACKEND":
         os.environ.pop(name, None)
-    for name in "COLUMNS", "LINES":
-        if not os.environ.get(name, "1").lstrip("0").isdecimal():
-            del os.environ[name]
     gc.set_threshold(100_000)  # imports make many objects and no garbage
     sys.stdout, sys.stderr = (
         stream or open(os.devnull, "w")  # noqa: PTH123, SIM115

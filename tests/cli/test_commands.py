@@ -296,5 +296,5 @@ def test_compiling_is_announced_and_then_cached(tmp_path):
 
 
 def test_the_list_of_commands_quotes_their_own_help():
-    listed = {name: line for commands in COMMANDS.values() for name, line in commands.items()}
+    listed = {name: line for group in COMMANDS.values() for name, (_, line) in group.items()}
     assert listed == {name: each.help.splitlines()[0] for name, each in cli.commands.items()}
