@@ -90,7 +90,10 @@ def test_the_files_in_the_manual(folder):
 def test_the_client_in_the_manual():
     [(_, client)] = blocks("docs/formats.md", "python")
     score = package.simulate(package.Position.from_seed(1004, "tripeaks")).score
-    assert subprocess.check_output([sys.executable, "-c", client]).split() == [b"Score:", b"%d" % score]
+    assert subprocess.check_output([sys.executable, "-c", client]).split() == [
+        b"Score:",
+        b"%d" % score,
+    ]
 
 
 def test_the_picture_of_the_coach_is_true():
