@@ -129,14 +129,14 @@ class Coach:
 
     def advised_run(self) -> list[Move]:
         """Return the advised moves up to the first that turns up an unseen card."""
-        view, run, line = self.view, list[Move](), self.line()
-        following = list(line.moves) if line else []
-        while not view.needs and view.legal_moves():
-            if not following and self.challenge and line and line.moves:
-                break
-            move = following.pop(0) if following else self._odds_of(view, self.goal).moves[0]
+        view, run, line, odds = self.view, list[Move](), self.line(), self.advice()
+        planned = list((line and line.moves) or (odds.moves[:1] if odds else ()))
+        while planned and not view.needs:
+            move = planned.pop(0)
             run.append(Move(move.source, move.card))
             view = view.begin(move.source)
+            if not (planned or view.needs or (line and self.challenge)):
+                planned += self._odds_of(view, self.goal).moves[:1]
         return run
 
     def line(self) -> Solution | None:

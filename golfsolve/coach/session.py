@@ -104,12 +104,13 @@ class Settings:
         if self.as_dealt:
             require_complete(position)
             return Board(Attempt.dealt(History(position)), notices)
-        if position.view() != position:
-            notices.append("its face-down cards stay hidden: --as-dealt turns them up for you")
+        stock: Sequence[str] = ()
         with suppress(InputError), notices_to(lambda message: None):
             stock = read_board(content, self.variant, False, self.given).stock
-            if len(set(stock) - {UNSEEN}) > 1:
-                notices.append("the advice ignores the order of the stock, unless you give --peek")
+        if position.view() != position:
+            notices.append("face-down cards stay hidden: --as-dealt turns them up, --peek shows all")
+        elif len(set(stock) - {UNSEEN}) > 1:
+            notices.append("the advice ignores the order of the stock, unless you give --peek")
         return Board(Attempt.coached(History(position)), notices)
 
 
@@ -418,22 +419,20 @@ class Session:
         OutputFile(name, force, self.settings.keep, lambda old: old == last, remedy).write(content)
         self._files[path] = content
 
-    def _own_files(self) -> list[Path]:
-        """Return the files of this game that nothing else has changed since."""
-        return [path for path, content in self._files.items() if _holds(path, content)]
+    def kept_in(self, folder: Path | None) -> Path | None:
+        """Return a file that holds the game as it now stands. If none does, save it in `folder`.
 
-    def saved_in(self) -> Path | None:
-        """Return a file that holds the game as it now stands, if there is one."""
-        content = self._content()
-        return next((path for path in self._own_files() if self._files[path] == content), None)
-
-    def save_in_folder(self, folder: Path) -> Path:
-        """Save the game over its own earlier save in a folder, or else under a new name."""
+        There it replaces its own earlier save, or else gets a new name.
+        """
+        own = [path for path, content in self._files.items() if _holds(path, content)]
+        path = next((path for path in own if self._files[path] == self._content()), None)
+        if path or not folder:
+            return path
         folder.mkdir(parents=True, exist_ok=True)
-        own = (path for path in self._own_files() if path.parent == folder.resolve())
         name = re.sub(r"\W+", "-", self.settings.variant.title.lower())[:40]
-        paths = (folder / f"{name}-{number}.json" for number in count(1))
-        path = next(own, None) or next(path for path in paths if not os.path.lexists(path))
+        new = (folder / f"{name}-{number}.json" for number in count(1))
+        path = next((path for path in own if path.parent == folder.resolve()), None)
+        path = path or next(path for path in new if not os.path.lexists(path))
         self._write(str(path))
         return path
 

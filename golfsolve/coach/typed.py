@@ -22,7 +22,6 @@ from golfsolve.notation.moves import UnnamedCardError, read_moves
 from golfsolve.notation.words import GAP, SPELLING, join_cards, read_card, read_cards
 
 _MOST_LINES = 200
-_LIKENESS = 0.7  # a new line replaces a refused one if they share this fraction of their words
 
 
 class Board(NamedTuple):
@@ -35,8 +34,7 @@ class Board(NamedTuple):
 class TypedBoard:
     """The lines typed so far. `read` turns a board's text into a game, or raises an InputError.
 
-    After a refusal the lines are kept. Further lines may add to them, retype some of them, or
-    retype the whole board.
+    After a refusal the lines are kept. Further lines may add to them, or retype the whole board.
     """
 
     def __init__(self, variant: Variant, read: Callable[[str], Board]) -> None:
@@ -85,11 +83,12 @@ class TypedBoard:
     def end(self) -> Board:
         """Return the board once the player ends it. If it is refused, keep its lines and raise."""
         if not self.lines:
-            raise InputError("there is no board yet: type one, or `new SEED` for a numbered deal")
+            raise InputError("there is no board yet: type one, or `new random` for a deal")
         for lines in self._ways_to_continue():
             with suppress(InputError):
                 return self._read("\n".join(lines))
-        self._refused, self._fresh = self._mended(), []
+        is_retyped = len(self._fresh) >= len(self._refused)
+        self._refused, self._fresh = self._fresh if is_retyped else self.lines, []
         return self._read("\n".join(self._refused))
 
     def retype(self, text: str) -> Board:
@@ -115,33 +114,6 @@ class TypedBoard:
     def _ways_to_continue(self) -> list[list[str]]:
         """Return the lists of lines to try as a board: the fresh ones alone, then all of them."""
         return [self._fresh, self.lines] if self._refused and self._fresh else [self.lines]
-
-    def _mended(self) -> list[str]:
-        """Return the lines that the player most likely means, when no list of them is a board.
-
-        Fresh lines replace the whole board if there are enough of them. Otherwise each replaces the
-        refused line that it resembles, or is added at the end.
-        """
-        if len(self._fresh) >= len(self._refused) > 1:
-            return self._fresh
-        lines, added = list(self._refused), []
-        for line in self._fresh:
-            scores = [_likeness(line, old) for old in lines]
-            if scores and max(scores) >= _LIKENESS:
-                lines[scores.index(max(scores))] = line
-            else:
-                added.append(line)
-        return [*lines, *added]
-
-
-def _likeness(line: str, other: str) -> float:
-    """Return the share of words that two lines have in common, or 1 if their labels match."""
-    from difflib import SequenceMatcher
-
-    words, other_words = line.lower().split(), other.lower().split()
-    if words[0].endswith(":") and words[0] == other_words[0]:
-        return 1.0
-    return SequenceMatcher(None, words, other_words).ratio()
 
 
 _FIX_FORMS = (

@@ -1,7 +1,7 @@
 """What `play` shows each turn, as text or as JSON. A one-deck game fits an 80 by 24 screen."""
 
 from collections.abc import Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import Any
 
 from click import style
@@ -12,7 +12,7 @@ from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
 from golfsolve.coach.session import HELP, Reply, Session, Settings
 from golfsolve.coach.typed import one_card
-from golfsolve.errors import as_flags, counted, listed, printable
+from golfsolve.errors import AmbiguousError, as_flags, counted, listed, printable
 from golfsolve.game.cards import UNSEEN, could_be
 from golfsolve.game.position import Move, Position, Source
 from golfsolve.game.rules import PAR, RULES
@@ -20,10 +20,10 @@ from golfsolve.notation.writing import board_json
 from golfsolve.views import cards
 from golfsolve.views.odds import VALUE_NAMES, odds_json, stated
 from golfsolve.views.review import against_par, fair_review_lines, review_json, scorecard_lines
-from golfsolve.views.text import at_most, dim, heading, labelled, table, wrapped
+from golfsolve.views.text import SCREEN_WIDTH, at_most, describe, dim, heading, labelled, table, wrapped
 
-_STOCK_SHOWN, _MOVES_TOLD = 16, 6
-_MISTAKES_LISTED, _MISTAKES_LISTED_IN_A_ROUND = 5, 2
+_STOCK_SHOWN, _MOVES_TOLD, _CHOICES_IN_ONE_COLUMN = 16, 6, 18
+_MISTAKES_LISTED, _MISTAKES_LISTED_IN_A_ROUND = 5, 1
 _DEAL_VERDICTS = {"won": "could be won", "lost": "could not be won", "unknown": "was not decided"}
 
 
@@ -128,6 +128,8 @@ def turn(session: Session, message: Sequence[str] = (), is_thinking: bool = Fals
     if odds and session.is_hinted:
         return lines + _hints(coach, odds)
     is_first_move = not (coach.game.steps or coach.attempt.number > 1 or session.scores)
+    if not (is_first_move or odds or marks):
+        lines.append(dim("No card can be played: d draws."))
     return lines + _tips(session, coach) if is_first_move else lines
 
 
@@ -161,7 +163,8 @@ def _tips(session: Session, coach: Coach) -> list[str]:
     if session.shows_advice:
         tips.append("Enter makes the >advised< move, and `run` all of them. See also `help`.")
     else:
-        rule = f"A card goes on a waste card that is one rank higher or lower; {rule}."
+        rule = f"A card plays on the next rank up or down, and {rule}. "
+        rule += "Your score is the cards left" + f", and par is {PAR}" * bool(session.round) + "."
         tips = [*wrapped(rule), f"{tips[0]} `hint` advises. See also `help`."]
     return list(map(dim, tips))
 
@@ -197,15 +200,17 @@ def _waste_and_stock(view: Position, is_advised: bool) -> str:
 def _advice(run: Sequence[Move], view: Position, outlook: str) -> list[str]:
     """Return the advised moves in bold, then the `outlook` sentence, on one line if both fit."""
     steps = _steps(run)
-    if run and run[0].source != "stock":
-        steps[0] = f"play {run[0].card} from {view.variant.layout.pile_word} {run[0].source}"
-    if steps[1:]:
-        steps[1] = f"then {steps[1]}" if steps[2:] or "draw" not in steps[1] else steps[1]
-        steps[-1] = f"and {steps[-1]}" if "draw" in steps[-1] else steps[-1]
-    action = _sentence(", ".join(steps)) if run else ""
-    if action and len(action) + len(outlook) < 80:
+    if play := next((move for move in run if move.source != "stock"), None):
+        steps[steps.index(_steps([play])[0])] = f"play {describe(play, view)}"
+    if steps[1:] and steps[-1].startswith("draw"):
+        steps[-1] = f"and {steps[-1]}"
+    if steps[1:] and not steps[1].startswith("and"):
+        steps[1] = f"then {steps[1]}"
+    action = sentence(", ".join(steps)) if run else ""
+    if action and len(action) + len(outlook) < SCREEN_WIDTH:
         return [f"{heading(action)} {outlook}"]
-    return [*map(heading, wrapped(action)), *wrapped(outlook)]
+    lines = wrapped(action.replace(" (", "_("))  # so that a card and its pile stay together
+    return [*(heading(line.replace("_(", " (")) for line in lines), *wrapped(outlook)]
 
 
 def _steps(moves: Sequence[Move]) -> list[str]:
@@ -222,7 +227,7 @@ def _outlook(coach: Coach, odds: Odds) -> str:
     outlook, line, asked = coach.outlook(), coach.line(), coach.challenge
     if not (outlook and line):
         if asked and coach.is_hopeless():
-            return _sentence(_no_way_on(coach, "lost"))
+            return sentence(_no_way_on(coach, "lost"))
         if asked:
             return "No sure way yet, so the advice plays to clear the tableau."
         if coach.goal == "win" and odds.exact and not odds.value:
@@ -239,7 +244,7 @@ def _outlook(coach: Coach, odds: Odds) -> str:
     if outlook == "unknown":
         return "The search found no win, but it could not rule one out."
     if asked or (outlook == "retry" and coach.view.unknown_count):
-        return _sentence(_no_way_on(coach, outlook))
+        return sentence(_no_way_on(coach, outlook))
     score = at_most(line.score, line.optimal)
     if outlook == "lost":
         return f"No try can win from this start. The best score from here is {score}."
@@ -310,8 +315,8 @@ def _end_of_hole(session: Session, coach: Coach) -> list[str]:
     seeds = range(seed + 1 - len(scores), seed + 1)
     others = [expert_and_best(variant, shuffle, each, coach.goal) for each in seeds]
     expert, best = zip(*others, strict=True)
-    lines = [_result(coach)]
-    lines += fair_review_lines(coach.view, review, coach.goal, _MISTAKES_LISTED_IN_A_ROUND)
+    judged = fair_review_lines(coach.view, review, coach.goal, _MISTAKES_LISTED_IN_A_ROUND)
+    lines = [_result(coach), *filter(None, judged)]
     lines += scorecard_lines(scores, expert, Scorecard(variant, list(best)))
     if session.has_more_holes:
         return lines
@@ -336,13 +341,13 @@ def reply_lines(
     """
     command, error, coach = reply.command, reply.error, session.coach
     if error:
-        lines = [style(part, "yellow") for part in wrapped(_sentence(error))]
+        lines = [style(part, "yellow") for part in wrapped(sentence(error))]
     elif command == "help":
-        lines = table((), [(heading(typed), meaning) for typed, meaning in HELP.items()])
+        lines = table((), [(heading(typed), HELP[typed]) for typed in _commands(session)])
     else:
         lines = wrapped(_what_happened(before, coach.attempt, command)) if coach and before else []
     if ambiguity := session.ambiguity:
-        lines += ambiguity.table([str(number + 1) for number in range(len(ambiguity.choices))])
+        lines += _choices(ambiguity)
     elif was_to_draw and not command and one_card(line):
         typed = printable(line.strip())
         mend = f"`d {typed}`" if error else f"`undo` and then `d {typed}`"
@@ -351,10 +356,27 @@ def reply_lines(
         lines += _play_that_was_meant(line.strip(), coach.view)
     elif error and session.board.was_just_refused:
         lines += _kept_lines(session.board.lines)
-    return lines + [dim(part) for each in reply.notices for part in wrapped(_sentence(each))]
+    return lines + [dim(part) for each in reply.notices for part in wrapped(sentence(each))]
 
 
-def _sentence(message: str) -> str:
+def _choices(ambiguity: AmbiguousError) -> list[str]:
+    """Number the ways to read a board. Many stand side by side, so that the first stay in view."""
+    head, *rows = ambiguity.table([str(number + 1) for number in range(len(ambiguity.choices))])
+    if len(rows) <= _CHOICES_IN_ONE_COLUMN:
+        return [head, *rows]
+    half, width = (len(rows) + 1) // 2, SCREEN_WIDTH // 2 - 1
+    pairs = zip_longest([head, *rows[:half]], [head, *rows[half:]], fillvalue="")
+    return [f"{left[:width]:{width}} {right[:width]}" for left, right in pairs]
+
+
+def _commands(session: Session) -> list[str]:
+    """Return the keys of HELP that are of use in this game."""
+    is_dealt = session.attempt and session.attempt.dealt_view
+    unused = ("retry" if session.round else "next", *(("d 4", "7, kh", "fix") if is_dealt else ()))
+    return [typed for typed in HELP if not typed.startswith(unused)]
+
+
+def sentence(message: str) -> str:
     """Give a message a full stop, and a capital unless it starts with a card or a quotation."""
     text = printable(as_flags(message).removesuffix("."))
     return (text[0].upper() + text[1:] if text[1:2].islower() else text) + "."

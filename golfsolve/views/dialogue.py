@@ -17,7 +17,7 @@ from pathlib import Path
 import click
 
 from golfsolve.coach.session import Reply, Session
-from golfsolve.errors import InputError, RunError, as_flags, printable, quoted
+from golfsolve.errors import InputError, RunError, printable, quoted
 from golfsolve.game.history import History
 from golfsolve.notation.games import find_variant
 from golfsolve.notation.text import LONGEST_LINE
@@ -107,8 +107,7 @@ class _Terminal(_Transcript):
     def __init__(self, session: Session) -> None:
         super().__init__(session)
         self._editor = _Editor(lambda: not session.coach or session.awaits_board_end)
-        self._worker = ThreadPoolExecutor(2)  # one thread may be thinking ahead
-        self._ahead = self._worker.submit(lambda: None)
+        self._worker, self._background = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
         self._can_redraw, self._has_drawn = os.environ.get("TERM") != "dumb", False
 
     def start(self, message: Sequence[str]) -> None:
@@ -125,8 +124,8 @@ class _Terminal(_Transcript):
         if wait([turn], _AT_ONCE).not_done:
             self._draw(coaching.turn(session, message, is_thinking=True))
         self._draw(with_spinner("Thinking", turn.result))
-        if not session.shows_advice and self._ahead.done():
-            self._ahead = self._worker.submit(session.coach.think_ahead)
+        if not session.shows_advice:
+            self._background.submit(session.coach.think_ahead)
 
     def _draw(self, lines: Sequence[str]) -> None:
         if not self._has_drawn:  # scroll what is on the screen away, so as to erase none of it
@@ -180,7 +179,7 @@ def _ask(
                 check(typed)
                 return typed
             except InputError as error:
-                show(*wrapped(printable(as_flags(str(error)))))
+                show(*wrapped(coaching.sentence(str(error))))
     raise click.exceptions.Exit
 
 
@@ -220,10 +219,8 @@ def _how_to_carry_on(session: Session, game_name: str) -> list[str]:
     is_untouched = can_be_typed and seed is not None and not attempt.history.steps
     failure = []
     try:
-        path = session.saved_in()
-        if not path and ((at_terminal() and not is_untouched) or not can_be_typed):
-            path = session.save_in_folder(Path(click.get_app_dir("golfsolve")))
-        if path:
+        must_save = (at_terminal() and not is_untouched) or not can_be_typed
+        if path := session.kept_in(Path(click.get_app_dir("golfsolve")) if must_save else None):
             return _instructions([*peek, str(path)])
     except (OSError, InputError, RunError) as error:
         failure = [printable(f"The game could not be saved: {error}.")]

@@ -204,9 +204,9 @@ def test_a_refused_board_can_be_retyped():
 @pytest.mark.parametrize(
     "mending",
     [
-        ["q q 8 10 5 a 6", ""],
+        ["q q 8 10 5 a 6", "", "undo", "fix 3 q q 8 10 5 a 6"],
         ["fix 3 q q 8 10 5 a 6"],
-        ["fix 9 q", "q q 8 10 5 k k", "", "fix 3: q q 8 10 5 a 6"],
+        ["fix 9 q", "fix 3 q q 8 10 5 k k", "fix 3: q q 8 10 5 a 6"],
         ["undo 4", "q q 8 10 5 a 6", "j 3 5 6 10 2 10", "9 5 q 9 k 6 k", "k 10 7 4 j j 7"],
         None,
     ],
@@ -370,7 +370,7 @@ def test_one_key_picks_the_order_of_a_deck(order, prefix):
     picked = states("play", *game, lines=[prefix + deck, "99", number])[-1]
     assert picked["position"] == states("play", *game, "--seed", 7, lines=[])[0]["position"]
     waste = Position.from_seed(7, "tripeaks").waste
-    assert re.search(f"(?m)^  {number} +{waste} ", screens("play", *game, lines=[prefix + deck]))
+    assert re.search(f"  {number} +{waste} ", screens("play", *game, lines=[prefix + deck]))
 
 
 def test_save_keeps_a_file_that_has_changed_since_and_the_commands_own(tmp_path):
