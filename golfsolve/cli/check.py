@@ -85,7 +85,7 @@ def check(
     is the one that was drawn. If a move is illegal, the exit status is 1.
 
     \b
-    golfsolve check --seed 0 -v B --moves "3 draw draw"
+    golfsolve check --seed 1000 -v B --moves "draw draw"
     golfsolve check game.json --hidden-stock
     """
     if file == moves == "-":

@@ -108,7 +108,9 @@ class Settings:
         with suppress(InputError), notices_to(lambda message: None):
             stock = read_board(content, self.variant, False, self.given).stock
         if position.view() != position:
-            notices.append("face-down cards stay hidden: --as-dealt turns them up, --peek shows all")
+            notices.append(
+                "face-down cards stay hidden: --as-dealt turns them up, --peek shows all"
+            )
         elif len(set(stock) - {UNSEEN}) > 1:
             notices.append("the advice ignores the order of the stock, unless you give --peek")
         return Board(Attempt.coached(History(position)), notices)

@@ -20,7 +20,16 @@ from golfsolve.notation.writing import board_json
 from golfsolve.views import cards
 from golfsolve.views.odds import VALUE_NAMES, odds_json, stated
 from golfsolve.views.review import against_par, fair_review_lines, review_json, scorecard_lines
-from golfsolve.views.text import SCREEN_WIDTH, at_most, describe, dim, heading, labelled, table, wrapped
+from golfsolve.views.text import (
+    SCREEN_WIDTH,
+    at_most,
+    describe,
+    dim,
+    heading,
+    labelled,
+    table,
+    wrapped,
+)
 
 _STOCK_SHOWN, _MOVES_TOLD, _CHOICES_IN_ONE_COLUMN = 16, 6, 18
 _MISTAKES_LISTED, _MISTAKES_LISTED_IN_A_ROUND = 5, 1

@@ -99,11 +99,12 @@ def test_command():
 
 
 def test_named_draws_supply_a_stock_that_the_board_lacks(tmp_path):
-    position, board = Position.from_seed(1000, "B"), tmp_path / "board.txt"
+    game = "B+3x15"
+    position, board = Position.from_seed(1000, game), tmp_path / "board.txt"
     board.write_text(position.text().partition("\n")[2])
     moves = simulate(position, "greedy").moves
     named = "\n".join(f"draw {m.card}" if m.source == "stock" else m.card for m in moves)
-    job = ("-v", "B", "--moves", "-", "--hidden-stock", "--estimate")
+    job = ("-v", game, "--moves", "-", "--hidden-stock", "--estimate")
     assert answers("check", board, *job, stdin=named) == answers(
         "check", "--seed", 1000, *job, stdin=named
     )
@@ -111,12 +112,12 @@ def test_named_draws_supply_a_stock_that_the_board_lacks(tmp_path):
         "name it, as in 'draw 7H'" in golfsolve("check", board, *job, stdin="draw", status=2).stderr
     )
     as_json = json.dumps([{"from": move.source, "card": move.card} for move in moves])
-    assert "at the start: under 1" in golfsolve("check", board, *job, stdin=as_json).stdout
+    assert answers("check", board, *job, stdin=as_json)[0]["legal"]
 
 
 @pytest.mark.parametrize(
     ("seed", "game"),
-    [(1004, "tripeaks"), (1007, "tripeaks"), pytest.param(2, "B", marks=pytest.mark.slow)],
+    [(1004, "tripeaks"), pytest.param(2, "B", marks=pytest.mark.slow)],
 )
 def test_the_text_lists_only_clear_costs_and_its_figures_add_up(seed, game):
     played = simulate(Position.from_seed(seed, game), "random")

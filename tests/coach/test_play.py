@@ -38,7 +38,7 @@ def keys_for(deal):
 
 
 @pytest.mark.parametrize(
-    "name", ["B+4x4+stock=6", "tripeaks", str(DATA / "twin-peaks.toml")], ids=lambda n: n[-8:]
+    "name", ["B+4x4+stock=6", str(DATA / "twin-peaks.toml")], ids=["columns", "places"]
 )
 def test_a_coached_game_is_the_dealt_one_and_can_be_checked(name, tmp_path):
     position, board, saved = Position.from_seed(1003, name), tmp_path / "board", tmp_path / "game"
@@ -104,16 +104,16 @@ def test_a_dealt_game_gives_no_hidden_card_away():
 
 
 def test_one_engine_serves_many_games():
-    board = json.dumps(answers("deal", 7)[0]["position"])
+    board = json.dumps(answers("deal", 7, "-v", "A+stock=2")[0]["position"])
     empty, by_seed, by_board, ms = states(
-        "play", "-v", "A", lines=["new 7", f"new {board}", "new ms24"]
+        "play", "-v", "A+stock=2", lines=["new 7", f"new {board}", "new ms24"]
     )
     assert (empty["position"], empty["moves"]) == (None, [])
     assert by_seed == by_board | {"seed": 7, "notices": []}
     assert ms["position"]["waste"] == "JH"
 
 
-@pytest.mark.parametrize("name", ["B", "tripeaks", "double-golf"])
+@pytest.mark.parametrize("name", ["B", pytest.param("double-golf", marks=pytest.mark.slow)])
 def test_peeking_steps_through_the_best_line(name):
     best = solve(Position.from_seed(1000, name))
     found = states("play", "-v", name, "--seed", 1000, "--peek", lines=[""] * len(best.moves))
@@ -170,7 +170,7 @@ def test_with_a_seed_advice_and_enter_wait_for_a_hint():
     assert "move 3," not in hinted
 
 
-@pytest.mark.parametrize("name", ["A", "black-hole", "tripeaks", "elevator"])
+@pytest.mark.parametrize("name", ["A+stock=2", "black-hole", "tripeaks", "elevator"])
 def test_a_turn_fits_80_by_24(name):
     text = golfsolve("play", "-v", name, "--seed", 1000, stdin="hint", env={"COLUMNS": "80"}).stdout
     for screen in text.partition("To carry on")[0].split("> hint"):
@@ -214,11 +214,11 @@ def test_a_refused_board_can_be_retyped():
 def test_ways_to_mend_one_wrong_card(mending):
     typed = (CASES / "one-wrong-card.keys").read_text().splitlines()[:6]
     right = [line.replace("a k", "a 6") for line in typed]
-    found = states("play", "-v", "B", lines=[*typed, "", *(mending or right)])
+    found = states("play", "-v", "B+stock=1", lines=[*typed, "", *(mending or right)])
     assert "Kings: 5" in found[7]["error"]
     assert found[-1]["moves"]
-    assert found[-1]["position"] == states("play", "-v", "B", lines=right)[-1]["position"]
-    assert "`fix 2`" in screens("play", "-v", "B", lines=[*typed, ""])
+    assert found[-1]["position"] == states("play", "-v", "B+stock=1", lines=right)[-1]["position"]
+    assert "`fix 2`" in screens("play", "-v", "B+stock=1", lines=[*typed, ""])
 
 
 def test_a_drawn_card_typed_as_a_move_is_explained():

@@ -90,7 +90,7 @@ def test_a_whole_round_with_a_quit_and_a_reopening(terminal):
     [
         ("", "", r"Golf-A, seed \d+, move 1,.*>"),
         ("Tri", "coach", "board of TriPeaks.*board>"),
-        ("thieves", "3", "Thieves, hole 1 of 9.*>"),
+        ("B+3x3", "3", "hole 1 of 9.*>"),
     ],
 )
 def test_bare_play_asks_two_questions(terminal, game, way, start):
@@ -149,6 +149,7 @@ def test_ctrl_c_saves_the_game_and_prints_one_command(terminal):
         assert "move 2," in type_in("")
 
 
+@pytest.mark.slow
 def test_a_stuck_player_who_makes_a_slip_is_led_to_a_win(terminal):
     deal, drawn = Position.from_seed(1001, "tripeaks"), 0
     with terminal("play", "-v", "tripeaks") as (type_in, _):

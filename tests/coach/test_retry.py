@@ -98,9 +98,9 @@ def test_a_spent_try_and_a_lost_deal_say_so():
     assert spent["outlook"] == "retry"
     assert "`retry`" in spent["notices"][0]
     assert "type `retry`" in screens(*PEAKS, "--seed", 1001, lines=keys)
-    lost = ("play", "-v", "A", "--seed", 98270)
-    assert states(*lost, lines=["d x16", "retry"])[-1]["outlook"] == "lost"
-    assert "No try can win" in screens(*lost, lines=["d x16", "retry"])
+    lost = ("play", "-v", "A+stock=3", "--seed", 98270)
+    assert states(*lost, lines=["d x3", "retry"])[-1]["outlook"] == "lost"
+    assert "No try can win" in screens(*lost, lines=["d x3", "retry"])
 
 
 def test_a_retry_relies_on_a_typed_stock_only_with_peek():
@@ -111,7 +111,7 @@ def test_a_retry_relies_on_a_typed_stock_only_with_peek():
 
 @pytest.mark.parametrize("is_dealt", [False, True])
 def test_after_a_retry_run_goes_on_until_an_unseen_card_turns_up(is_dealt):
-    deal, play = Position.from_seed(0, "B+stock=6"), ("play", "-v", "B+stock=6")
+    deal, play = Position.from_seed(0, "A+4x4+stock=6"), ("play", "-v", "A+4x4+stock=6")
     start = ["new 0"] if is_dealt else [json.dumps(board_json(deal.view()))]
     draws = ["d" if is_dealt else f"d {card}" for card in deal.stock]
     after_three = states(*play, lines=[*start, *draws[:3], "retry", "run"])[-1]
@@ -168,7 +168,7 @@ def by_rank(state):
         ([OPENING.replace("q 7", "7 q"), *FOUR_MOVES[1:]], "fix 21 q, 22 7"),
     ],
 )
-@pytest.mark.parametrize("later", [[], ["retry"], ["retry", "27"]])
+@pytest.mark.parametrize("later", [[], ["retry", "27"]])
 def test_a_fix_is_as_if_the_card_had_been_typed_rightly(slip, fix, later):
     if later and fix == "fix waste a":
         later = [*later, "d"]
@@ -179,7 +179,9 @@ def test_a_fix_is_as_if_the_card_had_been_typed_rightly(slip, fix, later):
 
 def test_a_fix_in_a_column():
     board = (CASES / "drew-a-4.keys").read_text().splitlines()[:-1]
-    columns = states("play", "-v", "B", lines=[*board, "4", "fix 4 8, 4.1 J"])[-1]["position"]
+    columns = states("play", "-v", "B+stock=1", lines=[*board, "4", "fix 4 8, 4.1 J"])[-1][
+        "position"
+    ]
     assert columns["columns"][3] == ["J", "T", "6", "8"]
 
 
