@@ -13,6 +13,7 @@ from unittest.mock import patch
 
 from golfsolve import Position, odds, simulate
 from golfsolve.analysis.odds import exact_odds
+from golfsolve.game.view import view_of
 from golfsolve.hidden import expert
 from golfsolve.hidden.lattice import Lattice, count_rows
 from golfsolve.progress import no_progress
@@ -55,7 +56,7 @@ def judged(deal: Position) -> Row:
     """Value an opening both ways, and add up the exact costs of the expert's moves from there."""
     stated, seconds = timed(lambda: odds(deal, estimate=True).value)
     game, game_seconds = timed(lambda: simulate(deal))
-    views = [each.view() for each in accumulate(game.moves, Position.after, initial=deal)]
+    views = [view_of(each) for each in accumulate(game.moves, Position.after, initial=deal)]
     exact, exact_seconds = timed(lambda: exact_odds(views, "win", no_progress))
     given_up = sum(
         before.value - next(each.value for each in before.moves if each.source == move.source)
@@ -133,7 +134,9 @@ def scores(report: Report, folder: Path) -> None:
 def memory(report: Report, folder: Path) -> None:
     """Run whole commands on the openings with the largest lattices, which are those of C."""
     seeds = range(FIRST, FIRST + OPENINGS)
-    largest = sorted(seeds, key=lambda seed: count_rows(Position.from_seed(seed, "C").view()))[-5:]
+    largest = sorted(seeds, key=lambda seed: count_rows(view_of(Position.from_seed(seed, "C"))))[
+        -5:
+    ]
     jobs = {
         "odds --estimate": ["odds", "--estimate", "--seed"],
         "a game by the expert": ["seed", "--player", "expert"],

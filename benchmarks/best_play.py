@@ -23,6 +23,7 @@ from advice import FIRST, GAMES, OPENINGS, Row, judged, measured, played, rows_o
 from golfsolve import Position
 from golfsolve.game.ranks import Deals, deals_of, ranks_of
 from golfsolve.game.variants import CLASSIC, Variant
+from golfsolve.game.view import view_of
 from golfsolve.hidden.expert import corrected
 from golfsolve.hidden.planner import MixedPlan
 from golfsolve.hidden.quick import scores_of_deals
@@ -40,7 +41,7 @@ def quick_results(deals: Deals, variant: Variant) -> Array:
 
 def planned(deal: Position) -> Row:
     """Return the planner's estimate, and the mean quick results over shuffles of the stock."""
-    view, ranks = deal.view(), ranks_of(deal)
+    view, ranks = view_of(deal), ranks_of(deal)
     chance = max(MixedPlan(view, "win").values(view).values())
     tableaus, wastes, stocks = (
         np.repeat(np.array([part], np.uint8), SHUFFLES, 0) for part in ranks

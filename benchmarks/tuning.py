@@ -13,6 +13,7 @@ from golfsolve import Position, simulate
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
 from golfsolve.game.ranks import deals_of
+from golfsolve.game.view import view_of
 from golfsolve.hidden import expert, quick
 from golfsolve.hidden.expert import Expert
 from golfsolve.hidden.playouts import value_by_playouts
@@ -67,7 +68,7 @@ def rough_estimates(deal: Position, name: str) -> Iterator[tuple[float, ...]]:
     """Play a deal, and yield from a few of its views the result, the raw log odds and the terms."""
     game, adviser = simulate(deal), Expert(deal.variant)
     positions = list(accumulate(game.moves, Position.after, initial=deal))[:-1]
-    for view in (each.view() for each in positions[:: deal.cards_left // 3]):
+    for view in (view_of(each) for each in positions[:: deal.cards_left // 3]):
         method, values, exact = adviser._rank(
             view, "win", adviser._value_moves(view, "win", "advice")
         )

@@ -6,7 +6,7 @@ them may change.
 
 import typing
 
-__version__ = "1.2.0"
+from golfsolve.version import __version__ as __version__
 
 if typing.TYPE_CHECKING:
     from golfsolve.public import *  # noqa: F403

@@ -9,8 +9,8 @@ from golfsolve.analysis.solve import solve as solve
 from golfsolve.errors import InputError as InputError
 from golfsolve.errors import RunError as RunError
 from golfsolve.game.position import Move as Move
-from golfsolve.game.position import Position as Position
 from golfsolve.game.solution import Solution as Solution
+from golfsolve.notation.positions import Position as Position
 from golfsolve.surveys.arrays import grade as grade
 from golfsolve.surveys.arrays import solve_deals as solve_deals
 from golfsolve.surveys.arrays import solve_seeds as solve_seeds

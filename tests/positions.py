@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from golfsolve import Position
 from golfsolve.game.layout import Layout
 from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.game.view import view_of
 from golfsolve.notation.games import find_variant
 from naive import RANKS, fits
 
@@ -113,7 +114,7 @@ def board(name, waste, columns, stock=""):
 
 def dealt_again(position, rng):
     """The same to its player, but with the unseen cards elsewhere."""
-    view = position.view()
+    view = view_of(position)
     pool = rng.sample(view.pool, len(view.pool))
     columns = tuple(tuple(pool.pop() if c == "??" else c for c in pile) for pile in view.columns)
     size = len(view.stock)

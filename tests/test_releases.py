@@ -10,6 +10,7 @@ from dataclasses import astuple, replace
 import pytest
 
 import golfsolve as package
+from golfsolve.game.view import view_of
 from running import DATA, answers, golfsolve
 
 RELEASES = sorted(DATA.glob("release-*"))
@@ -75,7 +76,7 @@ def test_a_saved_game_opens_where_it_stopped(name):
 
 def test_board_text():
     assert golfsolve("deal", 1004, "-v", "tripeaks").stdout == (RELEASE / "peaks.txt").read_text()
-    view = package.Position.from_seed(7, "tripeaks").view()
+    view = view_of(package.Position.from_seed(7, "tripeaks"))
     assert package.Position.parse((RELEASES[2] / "view.txt").read_text(), "tripeaks", True) == view
 
 

@@ -23,6 +23,7 @@ from golfsolve.game.position import Move, Position, Source, cards_removed
 from golfsolve.game.rules import SCORINGS, Scoring, one_of
 from golfsolve.game.solution import Solution, with_draws
 from golfsolve.game.variants import Variant
+from golfsolve.game.view import filled_with, named_cards
 
 Asked: TypeAlias = str | tuple[str | int, int] | Mapping[str, int]
 
@@ -41,13 +42,13 @@ def deduced(position: Position) -> tuple[Position, str | None]:
     if position.stock_hidden or not (count := position.unknown_count):
         return position, None
     if not position.unseen:
-        position = replace(position, unseen=without(position.variant.deck, position.named_cards))
+        position = replace(position, unseen=without(position.variant.deck, named_cards(position)))
     unseen = position.unseen
     if len(set(map(rank_of, unseen))) > 1:
         return position, None
     card, rank = unseen[0] if len(set(unseen)) == 1 else unseen[0][0], rank_of(unseen[0])
     spare = without(unseen, [card] * count)[: position.variant.out_of_play]
-    filled = replace(position.filled_with(repeat(card)), unseen=spare)
+    filled = replace(filled_with(position, repeat(card)), unseen=spare)
     if count > 1:
         return filled, f"the {count} unknown cards (??) can only be {plural(rank)}"
     return filled, f"the unknown card (??) can only be {a_card(rank)}"
@@ -78,7 +79,7 @@ def solve_partly_known(
         return _unproven(position, drawing_line(position))
     # If no `??` can be exposed, then it makes no difference which cards they are.
     if not is_undecided:
-        return solve_known(position.filled_with(iter(position.unseen)))
+        return solve_known(filled_with(position, iter(position.unseen)))
     return _unproven(position, ())
 
 

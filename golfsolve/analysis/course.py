@@ -10,6 +10,7 @@ from golfsolve.game.position import Position
 from golfsolve.game.rules import PAR, Goal
 from golfsolve.game.solution import Solution, solved
 from golfsolve.game.variants import Variant
+from golfsolve.notation.seeds import numbered_deal
 
 
 class Scorecard(NamedTuple):
@@ -48,7 +49,7 @@ def play_course(
 ) -> list[Scorecard]:
     """Play the seeds under each variant, by the solver or else by the named player."""
     # Dealing them all first means that a bad seed is refused before any work is done.
-    deals = {each: [Position.from_seed(seed, each, shuffle) for seed in seeds] for each in variants}
+    deals = {each: [numbered_deal(seed, each, shuffle) for seed in seeds] for each in variants}
 
     def play(position: Position) -> Solution:
         if not player:

@@ -9,6 +9,7 @@ from golfsolve.game.position import Move, Position
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
+from golfsolve.game.view import view_of
 from golfsolve.hidden import Advice, lattice_lacks
 from golfsolve.progress import Heartbeat, Progress, no_progress
 
@@ -51,7 +52,7 @@ def odds(position: Position, goal: str = "win", *, estimate: bool = False) -> Od
     answer. Other games always get the expert's answer, which is exact once few cards are left.
     """
     require_position(position)
-    return odds_along([position.view()], find_goal(goal), estimate)[0]
+    return odds_along([view_of(position)], find_goal(goal), estimate)[0]
 
 
 def odds_along(

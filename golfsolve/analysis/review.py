@@ -15,6 +15,7 @@ from golfsolve.game.position import Move, Position, Source
 from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.solution import Solution, solved
 from golfsolve.game.validation import require_position
+from golfsolve.game.view import following, view_of
 from golfsolve.progress import Progress, no_progress
 
 OUT_OF_REACH = 0.005  # below this chance to win, a move is judged by the score too
@@ -90,9 +91,9 @@ def _named(
 
 def views_of(game: History) -> list[Position]:
     """Return what the player saw before each move, and after the last."""
-    views = [game.start.view()]
+    views = [view_of(game.start)]
     for step in game.steps:
-        views.append(views[-1].following(step.move.source, step.position))
+        views.append(following(views[-1], step.move.source, step.position))
     return views
 
 

@@ -8,6 +8,7 @@ from golfsolve.game.history import History
 from golfsolve.game.position import Move, Position, cards_removed
 from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
 from golfsolve.game.validation import require_position
+from golfsolve.game.view import following, view_of
 from golfsolve.progress import Heartbeat, no_progress
 
 
@@ -46,9 +47,9 @@ def _by_expert(position: Position, goal: Goal, heartbeat: Heartbeat) -> History:
     """Let the expert play. It is shown only the view, and the real cards as they turn up."""
     from golfsolve.hidden.expert import Expert
 
-    game, view, expert = History(position), position.view(), Expert(position.variant, heartbeat)
+    game, view, expert = History(position), view_of(position), Expert(position.variant, heartbeat)
     while moves := view.legal_moves():
         source = expert.choose(view, goal) if moves[1:] else moves[0].source
         game = game.after(source)
-        view = view.following(source, game.now)
+        view = following(view, source, game.now)
     return game

@@ -12,6 +12,7 @@ from golfsolve.errors import InputError, in_file
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Arrangement
+from golfsolve.notation.seeds import numbered_deal
 from golfsolve.notation.text import LARGEST_TEXT, decode, json_values
 
 
@@ -86,7 +87,7 @@ def choose_position(
     if (file is None) == (seed is None):
         raise InputError("give the position either as a FILE or as --seed N")
     if seed is not None:
-        return Position.from_seed(seed, variant, shuffle)
+        return numbered_deal(seed, variant, shuffle)
     assert file is not None
     from golfsolve.notation.boards import read_board
 

@@ -7,7 +7,7 @@ from golfsolve.dealing.shuffles import deal as deal_one
 from golfsolve.game.variants import VARIANTS, Variant
 from golfsolve.notation.decks import DEFAULT_ORDER, read_order
 from golfsolve.notation.seeds import settle_seed
-from golfsolve.notation.writing import board_json
+from golfsolve.notation.writing import board_json, board_text
 from golfsolve.views.games import game_json, note_repeats, show_decks, show_games
 from golfsolve.views.terminal import write, write_json
 
@@ -85,5 +85,5 @@ def deal(
     elif count or order is not None:
         show_decks(seeds, variant, numbering, DEFAULT_ORDER if order is None else read_order(order))
     else:
-        write(deal_one(first, variant, numbering).text())
+        write(board_text(deal_one(first, variant, numbering)))
     note_repeats(seeds, numbering)

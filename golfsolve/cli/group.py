@@ -8,9 +8,9 @@ from typing import Any, cast
 
 import click
 
-import golfsolve
 from golfsolve.cli import BAD_INPUT, FAILED, INTERRUPTED
 from golfsolve.errors import InputError, RunError, as_closed_pipe
+from golfsolve.version import __version__
 from golfsolve.views.terminal import complain, showing_notices
 
 # The commands under each heading of --help, with the module that defines each. The first line of a
@@ -117,7 +117,7 @@ class _Commands(click.Group):
     subcommand_metavar="COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-@click.version_option(golfsolve.__version__, message="golfsolve %(version)s")
+@click.version_option(__version__, message="golfsolve %(version)s")
 @click.pass_context
 def cli(context: click.Context) -> None:
     """Solve Golf solitaire and its relatives exactly.

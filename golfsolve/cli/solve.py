@@ -22,6 +22,7 @@ from golfsolve.game.position import Position
 from golfsolve.game.rules import GOALS, SCORINGS, Goal
 from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
+from golfsolve.game.view import view_of
 from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.seeds import numbered_deal, settle_seed
 from golfsolve.views.answers import Answer, answer_json, show_answers
@@ -244,7 +245,7 @@ def odds(
         require_complete(position)
     if file is not None and _lists_its_stock(file, variant, given):
         notice("odds ignores the order of the stock. If you know that order, use `golfsolve solve`")
-    view = position.view()
+    view = view_of(position)
     [found] = with_progress("Weighing the moves", partial(odds_along, [view], goal, estimate))
     if as_json:
         write_json({"variant": variant.name, "goal": goal, **odds_json(found)})

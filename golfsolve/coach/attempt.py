@@ -12,6 +12,7 @@ from golfsolve.game.cards import UNSEEN, Card, without
 from golfsolve.game.history import History, Location, cards_by_location, with_cards
 from golfsolve.game.position import Position
 from golfsolve.game.validation import check_deck
+from golfsolve.game.view import view_of
 
 
 class Origin(NamedTuple):
@@ -48,12 +49,12 @@ class Attempt:
     @classmethod
     def dealt(cls, history: History) -> Attempt:
         """Return a first try at a complete deal, whose player sees only what the game shows."""
-        return cls(history, history.start.view())
+        return cls(history, view_of(history.start))
 
     @classmethod
     def coached(cls, history: History) -> Attempt:
         """Return a first try whose player names each card that turns up, even a level's."""
-        return cls(History.replayed(history.start.view(), history.moves, history.cards()))
+        return cls(History.replayed(view_of(history.start), history.moves, history.cards()))
 
     @cached_property
     def as_seen(self) -> History:

@@ -13,6 +13,7 @@ from golfsolve.game.history import History, cards_by_location
 from golfsolve.game.position import Position
 from golfsolve.game.rules import GOALS, HOLES, Goal
 from golfsolve.game.variants import Variant
+from golfsolve.game.view import view_of
 from golfsolve.notation.boards import read_board
 from golfsolve.notation.games import named_variant
 from golfsolve.notation.moves import Replay, read_moves
@@ -156,7 +157,7 @@ def _read_round(fields: dict[str, Any], origin: Origin, variant: Variant) -> Rou
 def _read_dealt_view(fields: dict[str, Any], start: Position) -> Position | None:
     """Return the player's view of the start, or None if they know all that the file holds."""
     if "remembered" not in fields:
-        return None if start.stock_hidden or start.unknown_count else start.view()
+        return None if start.stock_hidden or start.unknown_count else view_of(start)
     if not isinstance(fields["remembered"], dict):
         raise _damaged('"remembered" must be a position')
     remembered = read_board(fields["remembered"], start.variant)

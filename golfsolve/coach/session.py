@@ -41,6 +41,7 @@ from golfsolve.game.position import IllegalMoveError
 from golfsolve.game.rules import Goal
 from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
+from golfsolve.game.view import view_of
 from golfsolve.notation.boards import read_board
 from golfsolve.notation.deal_files import games_named
 from golfsolve.notation.decks import UNSTATED, Arrangement
@@ -107,7 +108,7 @@ class Settings:
         stock: Sequence[str] = ()
         with suppress(InputError), notices_to(lambda message: None):
             stock = read_board(content, self.variant, False, self.given).stock
-        if position.view() != position:
+        if view_of(position) != position:
             notices.append(
                 "face-down cards stay hidden: --as-dealt turns them up, --peek shows all"
             )

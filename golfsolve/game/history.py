@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 from golfsolve.errors import InputError
 from golfsolve.game.cards import UNSEEN, Card
 from golfsolve.game.position import IllegalMoveError, Move, Position, Source
+from golfsolve.game.view import filled_with
 
 
 class Location(NamedTuple):
@@ -156,5 +157,5 @@ class History:
             return self
         if len(self.now.candidates) > 1 or self.now.needs:
             return None
-        deal = self.learned().filled_with(iter(self.now.candidates))
+        deal = filled_with(self.learned(), iter(self.now.candidates))
         return reduce(History.after, (move.source for move in self.moves), History(deal))

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from itertools import chain
-from os import PathLike
-from typing import Any, Literal, TypeAlias
+from typing import Literal, TypeAlias
 
 from golfsolve.errors import InputError, counted, quoted
 from golfsolve.game.cards import (
@@ -23,7 +21,6 @@ from golfsolve.game.cards import (
 from golfsolve.game.variants import Variant
 
 Source: TypeAlias = int | Literal["stock"]
-VariantName: TypeAlias = str | PathLike[str] | Variant
 
 
 class IllegalMoveError(InputError):
@@ -56,21 +53,9 @@ def cards_removed(moves: Iterable[Move]) -> int:
     return sum(move.source != "stock" for move in moves)
 
 
-def _notation() -> Any:
-    """Return the module that reads and writes positions. It imports this one, so it loads late."""
-    from golfsolve.notation import positions
-
-    return positions
-
-
-def _as_tuples(cards: Any) -> Any:
-    """Turn lists into tuples, at any depth. Anything else is left for `require_position`."""
-    return tuple(map(_as_tuples, cards)) if isinstance(cards, list | tuple) else cards
-
-
-@dataclass(frozen=True, init=False, eq=False)
+@dataclass(frozen=True, eq=False)
 class Position:
-    """The cards on the table. Make one with `from_seed` or `parse`, or from lists of cards.
+    """The cards on the table, and the moves that the rules allow.
 
     A card that is not known is `??`. Every other card lies where it is shown, unless the position
     has `stock_hidden`, which makes it a player's *view*. A view's stock is sorted, to hide its real
@@ -85,29 +70,6 @@ class Position:
     # Cards whose location is not known: behind a `??`, out of play, or played earlier.
     unseen: tuple[Card, ...] = field(default=(), repr=False)
 
-    def __init__(
-        self,
-        variant: VariantName,
-        columns: Sequence[Sequence[Card]],
-        waste: Card | None,
-        stock: Sequence[Card],
-        stock_hidden: bool = False,
-        unseen: Sequence[Card] = (),
-    ) -> None:
-        if not isinstance(variant, Variant):
-            variant = _notation().find_variant(variant)
-        # Every move makes a position, so columns that are tuples already are not copied.
-        if not isinstance(columns, tuple) or list in map(type, columns):
-            columns = _as_tuples(columns)
-        vars(self).update(
-            variant=variant,
-            columns=columns,
-            waste=waste,
-            stock=tuple(stock) if isinstance(stock, list) else stock,
-            stock_hidden=stock_hidden,
-            unseen=tuple(unseen) if isinstance(unseen, list) else unseen,
-        )
-
     def _identity(self) -> tuple[object, ...]:
         """Return what equality compares. `unseen` counts only in a view, whose odds it affects."""
         unseen = tuple(sorted(self.unseen)) if self.stock_hidden else None
@@ -120,40 +82,6 @@ class Position:
 
     def __hash__(self) -> int:
         return hash(self._identity())
-
-    @classmethod
-    def from_seed(
-        cls, seed: int | str, variant: VariantName, shuffle: str | None = None
-    ) -> Position:
-        """Return the opening position of a numbered deal. The default shuffle is Politaire's."""
-        position: Position = _notation().numbered_deal(seed, variant, shuffle)
-        return position
-
-    @classmethod
-    def parse(
-        cls,
-        text: str | bytes | Mapping[str, Any],
-        variant: VariantName,
-        hidden_stock: bool = False,
-        *,
-        rows: bool = False,
-        columns: bool = False,
-        order: str | None = None,
-    ) -> Position:
-        """Read a board from text, from JSON, or from a dict with the fields of that JSON.
-
-        With `hidden_stock` it is read as a player's view. `rows` or `columns` says what each line
-        of a tableau is. `order` names the parts of a deck with no labels: "rows,waste,stock".
-        """
-        position: Position = _notation().read_board(
-            text, variant, hidden_stock, rows, columns, order
-        )
-        return position.view() if hidden_stock else position
-
-    def text(self) -> str:
-        """Return board text that `parse` reads back."""
-        text: str = _notation().board_text(self)
-        return text
 
     @property
     def cards_left(self) -> int:
@@ -270,44 +198,12 @@ class Position:
             raise IllegalMoveError(f"{card} cannot go on {self.waste}: nothing plays on a King")
         raise IllegalMoveError(f"{card} cannot go on {self.waste}: the ranks are not neighbours")
 
-    # What a player knows
-
-    def view(self) -> Position:
-        """Return the position as a player at the table sees it.
-
-        A view with a `??` in its tableau already says what its player knows, and stays as it is.
-        """
-        if self.stock_hidden and any(UNSEEN in column for column in self.columns):
-            return self._with_pool(self.pool)
-        covered = []
-        if self.variant.face_down:
-            exposed = dict(self.exposed())
-            sizes = ((n, len(column)) for n, column in enumerate(self.columns))
-            covered = [
-                (n, depth) for n, size in sizes for depth in range(size - (n + 1 in exposed))
-            ]
-        return self.hiding(covered)
-
-    def hiding(self, cards: Iterable[tuple[int, int]]) -> Position:
-        """Return a view that hides the stock and these cards, given as (pile, depth) from 0."""
-        columns, pool = [list(column) for column in self.columns], list(self.pool)
-        for pile, depth in cards:
-            if columns[pile][depth] != UNSEEN:
-                pool.append(columns[pile][depth])
-            columns[pile][depth] = UNSEEN
-        return replace(self, columns=tuple(map(tuple, columns)), stock_hidden=True)._with_pool(pool)
+    # Cards that turn up
 
     @property
     def pool(self) -> tuple[Card, ...]:
         """The stock's cards and the unseen ones: in a view, all that a draw or a `??` might be."""
         return (*(card for card in self.stock if card != UNSEEN), *self.unseen)
-
-    def _with_pool(self, pool: Iterable[Card]) -> Position:
-        """Return the view with this pool: as its stock if the sizes match, or else as `unseen`."""
-        cards = in_order(pool)
-        if len(cards) == len(self.stock):
-            return replace(self, stock=cards, unseen=())
-        return replace(self, stock=(UNSEEN,) * len(self.stock), unseen=cards)
 
     @property
     def candidates(self) -> tuple[Card, ...]:
@@ -315,37 +211,10 @@ class Position:
         return self.pool if self.stock_hidden else self.unseen
 
     @property
-    def named_cards(self) -> list[Card]:
-        """The cards of the tableau, the waste and the stock that are not `??`."""
-        cards = chain(*self.columns, [self.waste], self.stock)
-        return [card for card in cards if card and card != UNSEEN]
-
-    def filled_with(self, cards: Iterator[Card]) -> Position:
-        """Return the position with each `??` replaced by the next of these cards."""
-
-        def filled(pile: Iterable[Card]) -> tuple[Card, ...]:
-            return tuple(next(cards) if card == UNSEEN else card for card in pile)
-
-        columns, stock = tuple(map(filled, self.columns)), filled(self.stock)
-        waste = next(cards) if self.waste == UNSEEN else self.waste
-        return Position(self.variant, columns, waste, stock)
-
-    @property
     def unknown_count(self) -> int:
         """How many cards are `??`."""
         piles = (*self.columns, self.stock, (self.waste,))
         return sum(pile.count(UNSEEN) for pile in piles)
-
-    @property
-    def lacks_played_cards(self) -> bool:
-        """Whether `unseen` must include cards already played, as in a game joined midway."""
-        return len(self.unseen) > self.unknown_count + self.variant.out_of_play
-
-    @property
-    def shows_face_down_cards(self) -> bool:
-        """Whether the position names a covered card, though its game deals those face down."""
-        named = sum(card != UNSEEN for column in self.columns for card in column)
-        return self.variant.face_down and named > sum(card != UNSEEN for _, card in self.exposed())
 
     @property
     def needs(self) -> list[Source]:
@@ -373,20 +242,16 @@ class Position:
         return named.with_candidates(without(candidates, [card]))
 
     def with_candidates(self, cards: Iterable[Card]) -> Position:
-        """Return the position with these as the cards that a `??` might be."""
-        if self.stock_hidden:
-            return self._with_pool(cards)
-        return replace(self, unseen=in_order(cards))
+        """Return the position with these as the cards that a `??` might be.
 
-    def following(self, source: Source, real: Position) -> Position:
-        """Return this view after a move. The cards that turn up are read from `real`.
-
-        `real` is the complete position after the same move.
+        In a view they become the stock if there are just enough, since they must all be in it.
         """
-        view, tops = self.begin(source), dict(real.exposed())
-        for where in view.needs:
-            view = view.naming((real.waste or UNSEEN) if where == "stock" else tops[where])
-        return view
+        cards = in_order(cards)
+        if not self.stock_hidden:
+            return replace(self, unseen=cards)
+        if len(cards) == len(self.stock):
+            return replace(self, stock=cards, unseen=())
+        return replace(self, stock=(UNSEEN,) * len(self.stock), unseen=cards)
 
 
 def checked_card(card: object) -> Card:

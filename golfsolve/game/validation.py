@@ -11,6 +11,7 @@ from golfsolve.errors import InputError, counted, option
 from golfsolve.game.cards import UNSEEN, Card, has_suit, plural, rank_of, without
 from golfsolve.game.position import Position, checked_card
 from golfsolve.game.variants import Variant
+from golfsolve.game.view import lacks_played_cards
 
 # A pile is a column's or a place's index, or "waste", "stock" or "unseen".
 Pile: TypeAlias = int | str
@@ -115,7 +116,7 @@ def require_position(position: object, *, unknown_cards: bool = False) -> None:
     waste = () if position.waste is None else (position.waste,)
     check_piles(variant, columns, waste, position.stock, unseen)
     unknown = position.unknown_count
-    if position.lacks_played_cards and not (position.stock_hidden or unknown):
+    if lacks_played_cards(position) and not (position.stock_hidden or unknown):
         raise InputError(f"this position has more unseen cards than {variant.title} can hide")
     if unknown and not (position.stock_hidden or unknown_cards):
         raise InputError("this needs every card to be known, but some are '??'")

@@ -29,6 +29,7 @@ from golfsolve.game.ranks import (
 )
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import CLASSIC, MOST_JOKERS, Variant
+from golfsolve.game.view import lacks_played_cards
 from golfsolve.hidden import Advice, Values, endgame
 from golfsolve.hidden.focus import MOST_KEPT_ROWS
 from golfsolve.hidden.lattice import Lattice, count_rows
@@ -63,7 +64,7 @@ _NEAREST = 1e-4  # the closest that an estimate may come to 0 or 1, which only a
 # The focused lattice needs none, since its value is what the expert achieves.
 CORRECTIONS = {"planner": (1.47, 0.22), "face-up": (0.34, 0.064), "face-down": (0.34, 0.0)}
 # A trivial view, on which `prepare` runs each method to load its kernels.
-_TINY = Position(CLASSIC[0], [["5"], *[[]] * 6], "4", ["6"], stock_hidden=True)
+_TINY = Position(CLASSIC[0], (("5",), *[()] * 6), "4", ("6",), stock_hidden=True)
 
 
 class _Valued(NamedTuple):
@@ -117,7 +118,7 @@ class Expert:
             values = {m: sign * min(sign * v, sign * values[chosen]) for m, v in values.items()}
         values = dict(sorted(values.items(), key=lambda pair: -sign * pair[1]))
         exact = ranked.exact
-        if view.lacks_played_cards:
+        if lacks_played_cards(view):
             # Some of its unseen cards are really in the waste, so only a certainty is still exact.
             exact &= {move for move, value in values.items() if goal == "win" and value in (0, 1)}
         return self.with_sure_wins(view, goal, Advice(values, exact, ranked.method == "focus"))

@@ -34,6 +34,7 @@ from golfsolve.game.ranks import (
     ranks_of,
 )
 from golfsolve.game.variants import Variant
+from golfsolve.game.view import view_of
 from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
 from golfsolve.jit.vectors import bit_count, lowest_bit
 
@@ -170,7 +171,7 @@ def scores_of_deals(deals: Deals, variant: Variant, player: Quick, attempts: int
 
 def line_of(position: Position, player: Quick, attempts: int = 1) -> tuple[list[Source], Integers]:
     """Play a known position, and return the last attempt's moves and every attempt's score."""
-    view, (cells, waste, stock) = position.view(), ranks_of(position)
+    view, (cells, waste, stock) = view_of(position), ranks_of(position)
     seen = ranks_of(view).tableau.reshape(1, -1)
     known = seen, np.array([waste], np.uint8), as_ranks(view.pool)[None]
     line = np.full(cells.size + len(stock), DRAW + 1, np.uint8)

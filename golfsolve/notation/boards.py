@@ -25,9 +25,10 @@ from golfsolve.errors import (
     option,
 )
 from golfsolve.game.cards import UNSEEN, Card, has_suit, in_order, rank_of, without
-from golfsolve.game.position import Position, VariantName
+from golfsolve.game.position import Position
 from golfsolve.game.validation import ImpossibleError, Pile, check_piles
 from golfsolve.game.variants import VARIANTS, Variant
+from golfsolve.game.view import hiding
 from golfsolve.notation.decks import (
     UNSTATED,
     Arrangement,
@@ -38,7 +39,7 @@ from golfsolve.notation.decks import (
     usual_orders,
     written_order,
 )
-from golfsolve.notation.games import find_variant, named_variant
+from golfsolve.notation.games import VariantName, find_variant, named_variant
 from golfsolve.notation.lines import Line, Page, has_filler_suit, numbered
 from golfsolve.notation.tableau import (
     Piles,
@@ -650,9 +651,12 @@ def _with_stock_hidden(position: Position, columns: Piles) -> Position:
                 f"the exposed card of {position.variant.layout.pile_word} {pile} is '??': name it"
             )
             raise InputError(cause, columns[pile - 1][-1].line)
-    return position.hiding(
-        (pile, depth)
-        for pile, column in enumerate(columns)
-        for depth, entry in enumerate(column[: len(column) - (pile + 1 in exposed)])
-        if entry.face_down
+    return hiding(
+        position,
+        (
+            (pile, depth)
+            for pile, column in enumerate(columns)
+            for depth, entry in enumerate(column[: len(column) - (pile + 1 in exposed)])
+            if entry.face_down
+        ),
     )

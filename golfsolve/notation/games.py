@@ -22,14 +22,15 @@ from functools import lru_cache
 from itertools import product
 from os import PathLike, fspath
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from golfsolve.errors import InputError, in_file, listed, notice, printable, quoted
 from golfsolve.game.layout import GOLF, Layout
-from golfsolve.game.position import VariantName
 from golfsolve.game.rules import RULES, one_of
 from golfsolve.game.variants import VARIANTS, Variant, table_order
 from golfsolve.notation.text import decode
+
+VariantName: TypeAlias = str | PathLike[str] | Variant
 
 _BY_NAME = {
     name.lower(): variant for variant in VARIANTS for name in (variant.name, *variant.aliases)

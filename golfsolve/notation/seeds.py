@@ -4,8 +4,8 @@ import re
 
 from golfsolve.dealing.shuffles import Shuffle, deal, find_shuffle
 from golfsolve.errors import InputError, quoted
-from golfsolve.game.position import Position, VariantName
-from golfsolve.notation.games import find_variant
+from golfsolve.game.position import Position
+from golfsolve.notation.games import VariantName, find_variant
 
 PYSOL_NUMBER = re.compile(r"(?:#?(ms)|#) ?([0-9]{1,40})", re.IGNORECASE)
 _NUMBER = re.compile(
@@ -36,7 +36,7 @@ def settle_seed(seed: int | str, shuffle: str | None) -> tuple[int, Shuffle]:
     return numbering.check_seed(int(shown[2])), numbering
 
 
-def numbered_deal(seed: int | str, variant: VariantName, shuffle: str | None) -> Position:
+def numbered_deal(seed: int | str, variant: VariantName, shuffle: str | None = None) -> Position:
     """Return the opening position of a seed, in a game and a shuffle given by their names."""
     game = find_variant(variant)
     number, numbering = settle_seed(seed, shuffle)

@@ -17,13 +17,13 @@ from golfsolve.dealing.shuffles import cards_of, find_shuffle
 from golfsolve.dealing.sources import DealSource, Seeds, StoredDecks, as_deck
 from golfsolve.errors import InputError, in_file
 from golfsolve.game.cards import without
-from golfsolve.game.position import Position, VariantName
+from golfsolve.game.position import Position
 from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Integers
 from golfsolve.notation.deal_files import DealFile
 from golfsolve.notation.decks import arrangement
-from golfsolve.notation.games import find_variant
+from golfsolve.notation.games import VariantName, find_variant
 from golfsolve.surveys.base import Chunk, Rows
 from golfsolve.surveys.grades import TRIES, Graded, Grading
 from golfsolve.surveys.measures import choose_measure

@@ -9,13 +9,13 @@ from typing import Any, ClassVar, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-import golfsolve
 from golfsolve.dealing.shuffles import SHUFFLES, Shuffle, find_shuffle
 from golfsolve.dealing.sources import Lot, RepeatedDecks, RepeatedSeeds, StoredDecks
 from golfsolve.errors import InputError, quoted
 from golfsolve.game.variants import Variant
 from golfsolve.notation.games import named_variant, natural_order
 from golfsolve.progress import Heartbeat
+from golfsolve.version import __version__
 
 Rows: TypeAlias = NDArray[np.void]  # a structured array of some measure's `ROW`, a row a deal
 Mask: TypeAlias = NDArray[np.bool_]
@@ -182,7 +182,7 @@ class Tally(ABC):
             "deals": self.deals,
             "versus": None,
             **self._figures(),
-            "version": golfsolve.__version__,
+            "version": __version__,
         }
 
     @abstractmethod

@@ -15,7 +15,6 @@ from typing import Any
 
 import numpy as np
 
-import golfsolve
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Lot, Seeds, StoredDecks, deal_hashes, position_of
 from golfsolve.errors import InputError, counted, listed, notice, option, whole_number
@@ -39,6 +38,7 @@ from golfsolve.surveys.base import (
 from golfsolve.surveys.csv_output import CsvFile
 from golfsolve.surveys.measures import Solved, statuses_of
 from golfsolve.surveys.run import Chunks, Survey
+from golfsolve.version import __version__
 
 WINNABLE_GRADES = ("easy", "medium", "hard")
 GRADES = (*WINNABLE_GRADES, "lost", "unknown")
@@ -306,7 +306,7 @@ class Grading(Survey):
         """Return the game's scale, from the cache if it is there."""
         from golfsolve.jit import cache
 
-        recipe = golfsolve.__version__, self.measure.variant.name, self.measure.tries
+        recipe = __version__, self.measure.variant.name, self.measure.tries
         name = f"scale-{hashlib.sha256(repr(recipe).encode()).hexdigest()[:32]}.kernel"
         if (saved := cache.read(name)) is None:
             saved = np.sort(np.array(self._sample(), "<i8")).tobytes()

@@ -15,6 +15,7 @@ from golfsolve.game.ranks import Deals, deals_of
 from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
 from golfsolve.game.solution import NO_LOWER_BOUND, solved
 from golfsolve.game.variants import Variant
+from golfsolve.game.view import view_of
 from golfsolve.hidden import lattice_lacks
 from golfsolve.jit import Integers
 from golfsolve.jit.vectors import VECTOR_BYTES
@@ -251,7 +252,7 @@ class Hidden(Measure):
     def compute(self, lot: Lot, heartbeat: Heartbeat) -> Rows:
         values = []
         for seed, deck in zip(lot.seeds.tolist(), lot.decks(self.variant), strict=True):
-            view = position_of(deck, self.variant).view()
+            view = view_of(position_of(deck, self.variant))
             try:
                 [found] = exact_odds([view], self.goal, lambda done: heartbeat())
             except RunError as error:

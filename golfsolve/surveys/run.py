@@ -18,11 +18,11 @@ from contextlib import (
     suppress,
 )
 from dataclasses import dataclass
+from importlib import import_module
 from typing import Any, TypeAlias
 
 import numpy as np
 
-import golfsolve
 from golfsolve.dealing.sources import DealSource, Lot, StoredDecks
 from golfsolve.errors import (
     InputError,
@@ -38,6 +38,7 @@ from golfsolve.jit import Integers
 from golfsolve.surveys.base import Chunk, Measure, Rows
 from golfsolve.surveys.csv_output import CsvFile, CsvOutput
 from golfsolve.surveys.scores import Summary
+from golfsolve.version import __version__
 
 Chunks: TypeAlias = Generator[Chunk, None, None]
 # Shows the progress of one stage of the work. It takes the stage's label, its total, its unit and
@@ -177,7 +178,7 @@ class Workers:
             on_exit.callback(lambda: [future.cancel() for future in in_flight])
 
             for some_seeds in _split(seeds, measures, jobs):
-                work = measures, source.lot(some_seeds), stop, golfsolve.__version__
+                work = measures, source.lot(some_seeds), stop, __version__
                 in_flight.append(executor.submit(compute_chunk, *work))
                 if len(in_flight) >= _CHUNKS_IN_FLIGHT * jobs:
                     yield oldest()
@@ -270,10 +271,9 @@ class _Cluster(Workers):
         # Dask pickles a nested function by value, so it runs even where golfsolve is missing.
         def installed_version() -> str | None:
             try:
-                import golfsolve
+                return str(import_module("golfsolve").__version__)
             except ImportError:
                 return None
-            return golfsolve.__version__
 
         try:
             versions = self._client.run(installed_version, on_error="ignore")
@@ -281,7 +281,7 @@ class _Cluster(Workers):
             cause = f"lost touch with the Dask scheduler: {_cause(error)}"
             raise RunError(f"{cause}. {_REMEDY}") from error
         for worker, version in versions.items():
-            _require_version(golfsolve.__version__, version, worker)
+            _require_version(__version__, version, worker)
 
 
 def _require_version(ours: str, theirs: str | None, worker: str) -> None:
@@ -300,7 +300,7 @@ def _join_in(version: str) -> Callable[[], bool]:
         worker = sys.modules["distributed"].get_worker()
     except (KeyError, ValueError):
         return lambda: False
-    _require_version(version, golfsolve.__version__, worker.address)
+    _require_version(version, import_module("golfsolve").__version__, worker.address)
     if limit := worker.memory_manager.memory_limit:
         from golfsolve.memory import set_ceiling
 

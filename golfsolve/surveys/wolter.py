@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 from golfsolve.analysis.solve import solve
-from golfsolve.game.position import Position
+from golfsolve.notation.seeds import numbered_deal
 from golfsolve.surveys.base import Tally
 from golfsolve.surveys.scores import ScoreTally, wilson_interval
 
@@ -78,6 +78,6 @@ def compare(tally: Tally) -> Check:
         rounds_to("Mean cards left", his.mean_left, variant.tableau_size - removed),
     ]
     for seed, published in his.removed_by_seed.items():
-        ours = solve(Position.from_seed(seed, variant)).removed
+        ours = solve(numbered_deal(seed, variant)).removed
         comparisons.append(Comparison(f"Seed {seed} removes", published, ours, ours == published))
     return Check(tally, comparisons)

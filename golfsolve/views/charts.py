@@ -14,13 +14,13 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure, SubFigure
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
-import golfsolve
 from golfsolve.errors import counted
 from golfsolve.notation.games import base_title, differences
 from golfsolve.surveys.base import Tally
 from golfsolve.surveys.grades import GradeTally
 from golfsolve.surveys.measures import Solved, ValueTally
 from golfsolve.surveys.scores import ScoreTally
+from golfsolve.version import __version__
 from golfsolve.views.summaries import (
     game_of,
     has_many_games,
@@ -66,7 +66,7 @@ _STYLE: dict[Any, Any] = {
     "svg.hashsalt": "golfsolve",  # the same data gives the same file
 }
 # Each format's metadata names us as the maker, and has no date.
-_MAKER = f"golfsolve {golfsolve.__version__}"
+_MAKER = f"golfsolve {__version__}"
 _METADATA: dict[str, dict[str, Any]] = {
     "png": {"Software": _MAKER},
     "svg": {"Creator": _MAKER, "Date": None},

@@ -21,6 +21,7 @@ from golfsolve.errors import InputError, RunError, printable, quoted
 from golfsolve.game.history import History
 from golfsolve.notation.games import find_variant
 from golfsolve.notation.text import LONGEST_LINE
+from golfsolve.notation.writing import board_text
 from golfsolve.views import coaching
 from golfsolve.views.terminal import show, with_spinner, write, write_json
 from golfsolve.views.text import heading, table, wrapped
@@ -228,7 +229,9 @@ def _how_to_carry_on(session: Session, game_name: str) -> list[str]:
     if seed is not None and attempt.number == 1:
         return failure + _instructions(options, _typed_moves(attempt.history))
     options += [] if game.start.stock_hidden or peek else ["--peek"]
-    return failure + _instructions(options, [*game.start.text().splitlines(), *_typed_moves(game)])
+    return failure + _instructions(
+        options, [*board_text(game.start).splitlines(), *_typed_moves(game)]
+    )
 
 
 def _options(session: Session, game_name: str) -> list[str]:

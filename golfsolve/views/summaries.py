@@ -8,7 +8,6 @@ from typing import TypeAlias, TypeVar
 
 from click import style
 
-import golfsolve
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import counted, listed, printable, quoted
 from golfsolve.game.layout import GOLF
@@ -20,6 +19,7 @@ from golfsolve.surveys.base import Measure, Tally
 from golfsolve.surveys.grades import WINNABLE_GRADES, Graded, GradeTally
 from golfsolve.surveys.measures import Hidden, Solved, ValueTally
 from golfsolve.surveys.scores import Interval, ScoreTally, Versus, wilson_interval
+from golfsolve.version import __version__
 from golfsolve.views import text
 
 T = TypeVar("T")
@@ -56,7 +56,7 @@ def summary_lines(
         [] if in_rows else list(_comparisons(scored, names)),
         *(_distribution(columns, names, bar) for columns in tables),
         [] if in_rows else _worst_deals(scored, names),
-        [text.dim(f"Made by golfsolve {golfsolve.__version__}.")],
+        [text.dim(f"Made by golfsolve {__version__}.")],
     ]
     return [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)][1:]
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 import naive
 from golfsolve import InputError, Move, Position, odds, review, simulate, solve
+from golfsolve.game.view import view_of
 from positions import RNGS, positions
 from running import DATA, answers, golfsolve
 
@@ -28,7 +29,7 @@ def test_each_cost_is_the_naive_one_and_the_parts_add_up(start, rng, goal):
     assert judged.exact
     result = float(not position.cards_left) if goal == "win" else position.score
     assert judged.start_value + sign * (judged.luck - judged.skill) == pytest.approx(result)
-    assert review(start.view(), moves, goal) == judged
+    assert review(view_of(start), moves, goal) == judged
 
 
 @pytest.mark.slow
@@ -51,16 +52,16 @@ def test_the_experts_own_game_has_no_mistake():
     judged = review(position, simulate(position).moves)
     assert (judged.mistakes, judged.skill, judged.exact) == ((), 0, False)
     with pytest.raises(InputError, match="move 1 turns up a card"):
-        review(position.view(), ["stock"])
+        review(view_of(position), ["stock"])
 
 
 def test_a_view_of_tripeaks_is_reviewed_as_its_deal_is():
     deal = Position.from_seed(1002, "tripeaks")
     lost, won = simulate(deal, "random").moves, solve(deal).moves
-    assert review(deal.view(), lost) == review(deal, lost)
-    assert review(deal.view(), won) == review(deal, won)  # these name a card only by playing it
+    assert review(view_of(deal), lost) == review(deal, lost)
+    assert review(view_of(deal), won) == review(deal, won)  # these name a card only by playing it
     with pytest.raises(InputError, match=r"not named: name it, as in Move.*shows="):
-        review(deal.view(), [Move(move.source, move.card) for move in lost])
+        review(view_of(deal), [Move(move.source, move.card) for move in lost])
 
 
 @settings(max_examples=80)

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 
 from golfsolve import Position, odds, review, simulate
 from golfsolve.coach.session import Session, Settings
+from golfsolve.game.view import view_of
 from golfsolve.notation.writing import board_json
 from golfsolve.views.coaching import state_json, turn
 from playing import CASES, states
@@ -63,7 +64,7 @@ def test_check_judges_a_level_as_its_seed_whatever_its_stock_says(tmp_path):
     named = ", ".join(f"draw {m.card}" if m.source == "stock" else m.card for m in moves)
     job = ("check", *PEAKS, "--hidden-stock", "--moves", named)
     [by_seed] = answers(*job, "--seed", 550000)
-    assert by_seed["start_value"] == odds(deal).value == review(deal.view(), moves).start_value
+    assert by_seed["start_value"] == odds(deal).value == review(view_of(deal), moves).start_value
     tableau = (CASES / "level.txt").read_text().partition("Stock:")[0]
     for stock in " ".join(deal.stock), " ".join(sorted(deal.stock)), "23 cards":
         assert answers(*job, "-", stdin=f"{tableau}Stock: {stock}") == [by_seed]

@@ -16,6 +16,7 @@ from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
 from golfsolve.coach.session import Session, Settings
 from golfsolve.game.history import History
+from golfsolve.game.view import view_of
 from golfsolve.notation.games import find_variant
 from golfsolve.notation.text import LONGEST_LINE
 from golfsolve.notation.writing import board_json
@@ -42,7 +43,7 @@ def keys_for(deal):
 )
 def test_a_coached_game_is_the_dealt_one_and_can_be_checked(name, tmp_path):
     position, board, saved = Position.from_seed(1003, name), tmp_path / "board", tmp_path / "game"
-    board.write_text(position.view().text())
+    board.write_text(view_of(position).text())
     keys, score = keys_for(position)
     first, *_, last = found = states("play", "-v", name, board, lines=[*keys, f"save {saved}"])
     assert len(found) == len(keys) + 2
@@ -98,7 +99,7 @@ def test_a_dealt_game_gives_no_hidden_card_away():
     found = states("play", "-v", "tripeaks", "--seed", 1004, lines=guesses)
     assert found[0]["position"]["rows"][0] == ["??"] * 3
     assert set(found[0]["position"]["stock"]) == {"??"}
-    assert found[0]["position"]["unseen"] == list(position.view().unseen)
+    assert found[0]["position"]["unseen"] == list(view_of(position).unseen)
     assert [state["error"] for state in found[1:3]] == ["3D is not exposed", "KD is not exposed"]
     assert not any("KD" in state["error"] for state in found[3:])
 
@@ -337,7 +338,13 @@ def test_carrying_on_with_half_a_board_keeps_the_options_for_reading_it(options)
 
 OPENING = "8 A 5 Q 3 6 8 6 J 9 2"
 LINES = [
-    *(OPENING, json.dumps(board_json(Position.from_seed(0, "tripeaks").view())), "", "run", "hint"),
+    *(
+        OPENING,
+        json.dumps(board_json(view_of(Position.from_seed(0, "tripeaks")))),
+        "",
+        "run",
+        "hint",
+    ),
     *("Stock: 99 cards", "Stock: 23 cards", "Stock: 3", "Waste: K K", "new 1", "new", "new x"),
     *("new {", "new 1 2 3", "20", "20 19", "d", "d K", "K", "7 7 7", "undo", "undo x", "retry"),
     *("next", "fix 20 K", "fix 19 9, 20 x", "fix waste 8", "save", "save /"),

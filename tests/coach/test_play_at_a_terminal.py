@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import pytest
 
 from golfsolve import Position, simulate
+from golfsolve.game.view import view_of
 from playing import app_folder_in
 from running import COMMAND, DATA, answers
 
@@ -107,7 +108,7 @@ def test_bare_play_asks_two_questions(terminal, game, way, start):
         f"{OPENING}\r\n",
         f"{OPENING}\r\n\r\n",
         f"\x1b[200~{OPENING}\r\n\r\n\x1b[201~\r",
-        (Position.from_seed(1001, "tripeaks").view().text() + "\n").replace("\n", "\r\n"),
+        (view_of(Position.from_seed(1001, "tripeaks")).text() + "\n").replace("\n", "\r\n"),
     ],
     ids=["one line", "with an empty line", "marked by the terminal", "many lines"],
 )
@@ -119,7 +120,7 @@ def test_a_paste_with_windows_line_ends_makes_no_move(terminal, paste):
 
 
 def test_doubled_line_ends_do_not_press_enter_for_the_player(terminal):
-    paste = Position.from_seed(1001, "tripeaks").view().text().strip() + "\n"
+    paste = view_of(Position.from_seed(1001, "tripeaks")).text().strip() + "\n"
     with terminal("play", "-v", "tripeaks") as (type_in, _):
         type_in("", "board>")
         type_in(paste.replace("\n", "\r\r"), "move 1,.*>")

@@ -14,6 +14,7 @@ from golfsolve import Position, solve
 from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
 from golfsolve.game.history import History, cards_by_location
+from golfsolve.game.view import view_of
 from golfsolve.notation.writing import board_json
 from playing import CASES, app_folder_in, screens, states
 from positions import RNGS, dealt_again, in_random_games, positions
@@ -53,7 +54,7 @@ def follow_the_advice(coach, real):
 @given(GAMES, st.booleans())
 def test_retrying_wins_exactly_the_deals_that_can_be_won(real, is_dealt):
     coach = Coach(
-        [Attempt.dealt(History(real)) if is_dealt else Attempt(History(real.view()))], "win"
+        [Attempt.dealt(History(real)) if is_dealt else Attempt(History(view_of(real)))], "win"
     )
     follow_the_advice(coach, real)
     assert (not coach.view.cards_left) == (naive.best_score(real) <= 0)
@@ -112,7 +113,7 @@ def test_a_retry_relies_on_a_typed_stock_only_with_peek():
 @pytest.mark.parametrize("is_dealt", [False, True])
 def test_after_a_retry_run_goes_on_until_an_unseen_card_turns_up(is_dealt):
     deal, play = Position.from_seed(0, "A+4x4+stock=6"), ("play", "-v", "A+4x4+stock=6")
-    start = ["new 0"] if is_dealt else [json.dumps(board_json(deal.view()))]
+    start = ["new 0"] if is_dealt else [json.dumps(board_json(view_of(deal)))]
     draws = ["d" if is_dealt else f"d {card}" for card in deal.stock]
     after_three = states(*play, lines=[*start, *draws[:3], "retry", "run"])[-1]
     assert len(after_three["position"]["stock"]) == 6 - 4

@@ -13,6 +13,7 @@ from golfsolve.analysis.aims import Challenge
 from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
 from golfsolve.game.history import History
+from golfsolve.game.view import view_of
 from golfsolve.notation.writing import board_json
 from naive import RANKS
 from playing import CASES, screens, states
@@ -37,7 +38,7 @@ def test_a_random_seed_is_shown_and_a_winnable_one_can_be_won():
     deals = [Position.from_seed(state["seed"], game) for state in found]
     assert len(set(deals)) > 3
     for state, deal in zip(found, deals, strict=True):
-        assert Position.parse(state["position"], game, hidden_stock=True) == deal.view()
+        assert Position.parse(state["position"], game, hidden_stock=True) == view_of(deal)
     assert [solve(deal).status for deal in deals[2:]] == ["won"] * 4
     assert states("play", game, lines=["new 10k"])[-1]["seed"] == 10_000
 
@@ -135,7 +136,7 @@ def test_a_challenge_is_coached_and_saved(tmp_path):
     text = screens(*start, "--seed", 1002, "--peek", lines=["run"])
     assert f"You won: 1 Ace removed, in {len(shortest)} moves." in text
 
-    keys = [json.dumps(board_json(deal.view())), "d 4", "retry", f"save {tmp_path / 'game'}"]
+    keys = [json.dumps(board_json(view_of(deal))), "d 4", "retry", f"save {tmp_path / 'game'}"]
     *_, retried, _ = states(*start, lines=keys)
     assert states("play", tmp_path / "game", lines=[]) == [retried]
     assert "No try can remove 5 Aces" in screens(*start[:3], "A=5", "--seed", 1, lines=["hint"])

@@ -8,6 +8,7 @@ import naive
 from golfsolve import InputError, Move, Position, odds, simulate, solve
 from golfsolve.game.history import History
 from golfsolve.game.validation import require_position
+from golfsolve.game.view import lacks_played_cards, view_of
 from golfsolve.notation.writing import board_json
 from positions import RNGS, board, dealt_again, games_in_progress, in_random_games
 
@@ -28,11 +29,11 @@ def test_moves_are_the_rule_books(position):
 
 
 def test_a_hidden_card_must_be_told():
-    view = DEAL.view()
+    view = view_of(DEAL)
     with pytest.raises(InputError, match="turns up 1 unseen card, and it was told 0"):
         view.after(view.legal_moves()[-1])
     assert (
-        view.after("stock", "TS") == DEAL.after("stock").view() == view.after(Move("stock", "TS"))
+        view.after("stock", "TS") == view_of(DEAL.after("stock")) == view.after(Move("stock", "TS"))
     )
     assert view.after("stock", "T").waste == "T"
     assert view.after("stock", "2").waste == "2S"  # the only one
@@ -42,7 +43,7 @@ def test_a_hidden_card_must_be_told():
 
 
 def test_a_face_down_card_must_be_told():
-    view = PEAKS.view().after(20).after("stock", "KD")
+    view = view_of(PEAKS).after(20).after("stock", "KD")
     assert view.columns[:18] == (("??",),) * 18
     view = view.after(22).after(27)
     with pytest.raises(InputError, match="told 0"):
@@ -53,11 +54,11 @@ def test_a_face_down_card_must_be_told():
 @given(games_in_progress(), RNGS)
 def test_a_view_shows_nothing_of_where_the_unseen_cards_lie(game, rng):
     position = game[0]
-    view, other = position.view(), dealt_again(position, rng)
-    assert vars(other.view()) == vars(view)
+    view, other = view_of(position), dealt_again(position, rng)
+    assert vars(view_of(other)) == vars(view)
 
 
-@pytest.mark.parametrize("start", [DEAL, DEAL.view(), History(DEAL), History(DEAL.view())])
+@pytest.mark.parametrize("start", [DEAL, view_of(DEAL), History(DEAL), History(view_of(DEAL))])
 def test_a_move_must_name_the_right_card(start):
     assert start.after(Move(3, "JC")) == start.after(Move(3, "J")) == start.after(3)
     for card, cause in (
@@ -72,7 +73,7 @@ def test_a_move_must_name_the_right_card(start):
 
 
 def test_views_differ_by_their_unseen_cards():
-    view = Position.from_seed(3, "B+stock=5").view()
+    view = view_of(Position.from_seed(3, "B+stock=5"))
     assert view != replace(view, unseen=view.unseen[1:])
     assert {view} == {Position.parse(view.text(), view.variant, hidden_stock=True)}
     known = Position.from_seed(3, "B+stock=5").after("stock").after("stock")
@@ -95,14 +96,14 @@ def test_a_position_from_a_name_and_lists_or_from_a_dict():
 
 
 def test_a_view_of_a_game_joined_midway():
-    view = PEAKS.view().after(20).after("stock", "KD")
+    view = view_of(PEAKS).after(20).after("stock", "KD")
     joined = replace(view, unseen=(*view.unseen, "AC", "2D"))
     require_position(joined)
-    assert (view.lacks_played_cards, joined.lacks_played_cards) == (False, True)
+    assert (lacks_played_cards(view), lacks_played_cards(joined)) == (False, True)
 
 
 def test_a_view_of_a_level_hides_its_face_down_cards():
-    assert Position.parse(PEAKS.text(), "tripeaks", hidden_stock=True) == PEAKS.view()
+    assert Position.parse(PEAKS.text(), "tripeaks", hidden_stock=True) == view_of(PEAKS)
     known = Position.parse(PEAKS.text().replace("7S", "??"), "tripeaks", hidden_stock=True)
     assert known.columns[:3] == (("3D",), ("??",), ("5S",))
 

@@ -14,6 +14,7 @@ import naive_views
 from golfsolve import InputError, Move, Position, odds, review, simulate
 from golfsolve.analysis.odds import Adviser
 from golfsolve.game.cards import without
+from golfsolve.game.view import hiding, view_of
 from golfsolve.hidden import expert
 from golfsolve.hidden.endgame import endgame_values
 from golfsolve.progress import no_progress
@@ -34,7 +35,7 @@ def random_view(rng, most_cards, most_draws, spare=None):
         out_of_play = rng.sample(rest, min(len(rest), rng.choice([0, 1, 3, spare or 5])))
         position = replace(position, unseen=tuple(out_of_play))
         if position.legal_moves():
-            return position.view()
+            return view_of(position)
 
 
 def values_of(found):
@@ -59,7 +60,7 @@ def test_larger_endgames_equal_the_naive_expectimax(rng, goal):
 
 
 def test_an_endgame_may_fill_every_slot_or_run_out_of_nodes():
-    view = board("C", "5", "6789T 43 2AKQJ", "3").hiding([(0, 0), (2, 0)])
+    view = hiding(board("C", "5", "6789T 43 2AKQJ", "3"), [(0, 0), (2, 0)])
     assert endgame_values(view, "score", 1e9) == pytest.approx(
         naive_views.move_values(view, "score")
     )
@@ -94,7 +95,7 @@ def test_whatever_is_called_exact_among_estimates_is_so(no_exact_method, monkeyp
 
 
 def test_a_move_that_uses_up_the_last_host_is_exactly_lost(no_exact_method):
-    view = board("B", "5", "6 4 2", "33T").view()  # only the waste takes the Six
+    view = view_of(board("B", "5", "6 4 2", "33T"))  # only the waste takes the Six
     assert naive_views.move_values(view, "win")[2] == 0
     found = odds(view, estimate=True)
     assert [(m.source, m.value, m.exact) for m in found.moves if m.exact] == [(2, 0, True)]
@@ -104,8 +105,8 @@ def test_the_expert_plays_for_score_when_the_planner_sees_no_win():
     position = Position.from_seed(2625, "A")
     for source in "stock", 5, 7, 3:
         position = position.after(source)
-    assert expert.lacks_hosts(position.after(4).view())
-    assert not expert.lacks_hosts(position.view())
+    assert expert.lacks_hosts(view_of(position.after(4)))
+    assert not expert.lacks_hosts(view_of(position))
     play, draw = odds(position, "score", estimate=True).moves
     assert (play.source, draw.source) == (4, "stock")
     assert play.value < draw.value - 2
@@ -138,7 +139,7 @@ def test_a_win_with_no_draw_is_certain_and_is_played(no_exact_method):
 
 
 def test_a_sure_win_outlives_the_search_that_found_it(monkeypatch):
-    view = Position.from_seed(542628, "C+16x2+jokers=4+stock=3").view()
+    view = view_of(Position.from_seed(542628, "C+16x2+jokers=4+stock=3"))
     adviser = Adviser()
     assert adviser.odds(view, "win").value == 1
     monkeypatch.setattr(expert, "SURE_WIN_NODES", 1)
@@ -185,7 +186,7 @@ def test_known_exact_answers(job, value):
 
 def test_a_game_joined_midway_is_exact_only_where_it_is_certain():
     def joined(columns):
-        view = board("B", "5", columns, "").view()
+        view = view_of(board("B", "5", columns, ""))
         return odds(replace(view, stock=("??",), unseen=tuple("3379J")))
 
     assert (joined("2").value, joined("2").exact) == (pytest.approx(2 / 5), False)
@@ -196,7 +197,7 @@ def test_a_game_joined_midway_is_exact_only_where_it_is_certain():
 def test_a_valued_move_equals_the_plain_move():
     position = board("B", "5", "46 K", "T9")
     moves = odds(position).moves
-    assert set(moves) == set(position.view().legal_moves())
+    assert set(moves) == set(view_of(position).legal_moves())
     assert next(move for move in moves if move.card) in position.legal_moves()
     assert moves[0] != replace(moves[0], value=0.5)
 

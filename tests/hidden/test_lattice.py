@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import naive
 from golfsolve import Position, odds
+from golfsolve.game.view import view_of
 from golfsolve.hidden import expert, focus
 from golfsolve.hidden.expert import Expert
 from golfsolve.hidden.lattice import Lattice
@@ -26,16 +27,16 @@ GOALS = st.sampled_from(["win", "score"])
 def test_it_equals_the_naive_expectimax_with_places_jokers_and_many_decks(position, goal):
     variant = replace(position.variant, must_play=False, face_down=False)
     position = replace(position, variant=variant, unseen=())
-    if (view := position.view()).legal_moves():
+    if (view := view_of(position)).legal_moves():
         expected = naive.move_values(position, goal)
         assert Lattice([view], goal, no_progress).values(view) == pytest.approx(expected, abs=1e-4)
 
 
 def followed(lattice, position, goal):
     """The result of always making the move that a lattice values most, and stopping at its edge."""
-    while values := lattice.values(position.view()):
+    while values := lattice.values(view_of(position)):
         after = position.after((max if goal == "win" else min)(values, key=values.get))
-        if lattice.values(after.view()) is None:
+        if lattice.values(view_of(after)) is None:
             break
         position = after
     return position.score <= 0 if goal == "win" else position.score
@@ -47,7 +48,7 @@ def test_a_focused_value_is_achieved_and_never_beats_best_play(goal, monkeypatch
     rng, sign, short = random.Random(1), 1 if goal == "win" else -1, 0
     for name in ["A", "C", "thieves", "escalator"] * 10:
         position = random_position(rng, name, most_cards=9, most_stock=4, ranks=6)
-        if not (view := position.view()).legal_moves():
+        if not (view := view_of(position)).legal_moves():
             continue
         lattice = Lattice([view], goal, no_progress, focused=True, spare_bytes=1 << 20)
         values, exact = lattice.values(view), naive.move_values(position, goal)
@@ -63,7 +64,7 @@ def test_a_focused_value_is_achieved_and_never_beats_best_play(goal, monkeypatch
 def test_the_focus_keeps_within_its_rows(monkeypatch):
     monkeypatch.setattr(focus, "MOST_KEPT_ROWS", 1000)
     deal = Position.from_seed(2, "B")
-    view = replace(deal, columns=tuple(column[:2] for column in deal.columns)).view()
+    view = view_of(replace(deal, columns=tuple(column[:2] for column in deal.columns)))
     tops, _ = focus.Odometer(view).listing()
     assert len(focus.focus(view, "score", tops, rows=10)[0]) == 100
 
@@ -93,9 +94,9 @@ def test_play_keeps_its_lattice_and_advice_owes_nothing_to_it(monkeypatch):
     position = replace(position, stock=position.stock[:9])
     player = Expert(position.variant)
     for _ in range(4):
-        position = position.after(player.choose(position.view(), "win"))
+        position = position.after(player.choose(view_of(position), "win"))
     assert len(made) == 1
-    advice, fresh = player.advise(position.view(), "win"), odds(position, estimate=True)
+    advice, fresh = player.advise(view_of(position), "win"), odds(position, estimate=True)
     assert advice.close
-    assert advice == Expert(position.variant).advise(position.view(), "win")
+    assert advice == Expert(position.variant).advise(view_of(position), "win")
     assert fresh.close

@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 import naive
 from golfsolve import InputError, Position, odds, solve
 from golfsolve.analysis.odds import Odds, exact_odds
+from golfsolve.game.view import view_of
 from golfsolve.notation.writing import board_text
 from golfsolve.views.odds import stated
 from positions import positions
@@ -119,7 +120,7 @@ def test_refusals():
 @settings(max_examples=60)
 @given(positions(["B+9x4", "C+3x12"], most_cards=9, most_stock=7), GOALS)
 def test_the_exact_engine_takes_other_columns(position, goal):
-    [found] = exact_odds([position.view()], goal, lambda done: None)
+    [found] = exact_odds([view_of(position)], goal, lambda done: None)
     expected = naive.move_values(position, goal)
     assert {move.source: move.value for move in found.moves} == pytest.approx(expected, abs=1e-5)
 

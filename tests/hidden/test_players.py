@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 import naive
 from golfsolve import Position, odds, simulate, solve_seeds
 from golfsolve.game.rules import PLAYERS
+from golfsolve.game.view import view_of
 from golfsolve.hidden import expert, playouts
 from golfsolve.hidden.expert import Expert
 from golfsolve.hidden.planner import ExactPlan, MixedPlan
@@ -86,7 +87,7 @@ def test_random_matches_its_exact_chance():
 @settings(max_examples=200)
 @given(positions(["B", "C", "thieves", *FACE_DOWN], most_cards=10))
 def test_greedy_begins_a_longest_run_of_what_it_sees(position):
-    view = position.view()
+    view = view_of(position)
     runs = {
         place: naive.longest_run(view.variant, left, card)
         for place, card, left in naive.plays(view.variant, view.columns, view.waste)
@@ -127,7 +128,7 @@ def test_a_game_owes_nothing_to_threads_or_chunks(name, player, hasty):
 @given(in_random_games(most_cards=8, most_stock=5), GOALS, st.integers(0, 2))
 def test_the_exact_planner_equals_the_naive_expectimax(position, goal, spare):
     position = replace(position, stock=position.stock[spare:], unseen=position.stock[:spare])
-    if (view := position.view()).legal_moves():
+    if (view := view_of(position)).legal_moves():
         found = ExactPlan(view, goal).values(view)
         assert found == pytest.approx(naive.move_values(position, goal), abs=1e-4)
 
@@ -136,7 +137,7 @@ def test_the_exact_planner_equals_the_naive_expectimax(position, goal, spare):
 @given(in_random_games(most_cards=8), st.sampled_from([1, 2, 5, 15, 19]), GOALS)
 def test_the_mixed_planner_is_right_where_the_mix_never_changes(position, draws, goal):
     position = replace(position, stock=(position.waste or "7",) * draws)
-    if (view := position.view()).legal_moves():
+    if (view := view_of(position)).legal_moves():
         found, expected = MixedPlan(view, goal).values(view), naive.move_values(position, goal)
         assert found == pytest.approx(expected, abs=0.02 if goal == "win" else 0.3)
 
@@ -144,7 +145,7 @@ def test_the_mixed_planner_is_right_where_the_mix_never_changes(position, draws,
 @settings(max_examples=60)
 @given(positions(["B", "escalator", "thieves+must-play"]), GOALS, KINDS_OF_PLAN, RNGS)
 def test_a_kept_plan_gives_the_very_values_of_a_new_one(position, goal, kind, rng):
-    view = position.view()
+    view = view_of(position)
     plan = kind(view, goal)
     while plays := [move for move in view.legal_moves() if move.source != "stock"]:
         if plan.serves(view):

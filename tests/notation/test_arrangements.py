@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 
 from golfsolve import InputError, Position
 from golfsolve.errors import AmbiguousError, as_flags
+from golfsolve.game.view import view_of
 from golfsolve.notation.decks import Order, deck_line, read_order, tableau_lines
 from golfsolve.notation.writing import place_rows
 from positions import CHANGED, NAMES, RNGS, games_in_progress, random_game
@@ -113,7 +114,7 @@ def test_lines_that_show_the_tableau_need_no_option_if_the_waste_card_has_its_ow
         assert read_or_choose(f"{tableau}\n{waste}\n{stock}", position)
         assert read_or_choose(f"{waste}\n{stock}\n\n{tableau}", position)
         if not position.variant.face_down:
-            assert read_or_choose(f"{tableau}\n{waste}", position.view(), hidden=True)
+            assert read_or_choose(f"{tableau}\n{waste}", view_of(position), hidden=True)
         assert not read_or_choose(f"{tableau}\n{waste} {stock}", position)
         assert not read_or_choose(f"{tableau}\n{stock}\n{waste}", position)
 
@@ -123,7 +124,7 @@ def test_lines_that_show_the_tableau_need_no_option_if_the_waste_card_has_its_ow
 )
 @pytest.mark.parametrize("form", ["rows", "rows-up"])
 def test_the_cards_that_show_on_one_line(name, is_plain, form):
-    view = Position.from_seed(7, name).view()
+    view = view_of(Position.from_seed(7, name))
     cards = deck_line(view, read_order(form)).split()[: view.variant.cards_laid]
     assert read_or_choose(" ".join(c for c in cards if c != "??"), view, hidden=True) == is_plain
 

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from golfsolve import InputError, Position
 from golfsolve.game.cards import RANK_NAMES, rank_of
+from golfsolve.game.view import view_of
 from golfsolve.notation.decks import deck_line, read_order
 from golfsolve.notation.writing import board_json, board_text, place_rows
 from golfsolve.views import cards
@@ -299,7 +300,7 @@ def test_a_lone_number_in_the_stock():
     found = Position.parse(re.sub(r"(?<=\w)[SHCD]\b", "", text), "B")
     assert found.stock == ("7",)
     counted = lines("Stock: 16", WASTE, *COLUMNS)
-    assert Position.parse(counted, "B", hidden_stock=True) == Position.from_seed(0, "B").view()
+    assert Position.parse(counted, "B", hidden_stock=True) == view_of(Position.from_seed(0, "B"))
 
 
 @pytest.mark.parametrize(
@@ -391,7 +392,7 @@ def drawn(position):
 @given(games_in_progress())
 def test_our_own_drawing_and_views_read_back(game):
     position = game[0]
-    for each in position, position.view():
+    for each in position, view_of(position):
         for text in each.text(), json.dumps(board_json(each)), drawn(each):
             assert Position.parse(text, each.variant, each.stock_hidden) == each
 

@@ -10,6 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from golfsolve import InputError, Position, grade, odds, solve, solve_deals, solve_seeds
+from golfsolve.game.view import view_of
 from running import DATA, answers, golfsolve, key, refusal
 
 KEY = (DATA / "politaire-golf.csv").read_text()  # an independent solver's first 130 seeds
@@ -103,7 +104,7 @@ def test_a_list_of_positions(dealt_as, name):
     ("second", "cause"),
     [
         (Position.from_seed(0, "B").after("stock"), "not an opening"),
-        (Position.from_seed(0, "B").view(), "stock is hidden"),
+        (view_of(Position.from_seed(0, "B")), "stock is hidden"),
         (Position.from_seed(0, "tripeaks"), "found 28 columns"),
         (7, "expected a Position"),
     ],
