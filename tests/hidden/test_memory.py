@@ -14,7 +14,7 @@ from golfsolve.dealing.sources import Seeds
 from golfsolve.hidden import lattice
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys.measures import choose_measure
-from golfsolve.surveys.run import run_chunks
+from golfsolve.surveys.run import Workers
 
 
 def have_free(monkeypatch, size):
@@ -52,7 +52,7 @@ def test_a_batch_runs_fewer_deals_at_once_to_fit(monkeypatch):
 
     monkeypatch.setattr(memory.Reservation, "resize", in_step)
     tasks = [choose_measure(find_variant("B"), "politaire", hidden=True)]
-    chunks = run_chunks(tasks, Seeds(SHUFFLES["politaire"]), np.array([2, 2]), jobs=2)
+    chunks = Workers(2).chunks(tasks, Seeds(SHUFFLES["politaire"]), np.array([2, 2]))
     assert [chunk[tasks[0]]["value"].item() for chunk in chunks] == [0.10615, 0.10615]
     assert False in grown[2:]  # the first two only ask for a stack
 
