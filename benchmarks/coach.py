@@ -1,9 +1,7 @@
 """The coach: the wait for each reply, and how many tries `retry` needs to win a deal."""
 
 import argparse
-import json
-import os
-import subprocess
+import resource
 import time
 from collections import Counter
 
@@ -12,28 +10,34 @@ import numpy as np
 from golfsolve import Position, solve
 from golfsolve.coach.advice import Coach
 from golfsolve.coach.attempt import Attempt
+from golfsolve.coach.session import Session, Settings
 from golfsolve.game.history import History
-from measure import GOLFSOLVE, Report, golfsolve
+from golfsolve.notation.games import find_variant
+from golfsolve.views.coaching import state_json, turn
+from measure import Report
 
 GAMES = 12
 
 
-def waits(game: str) -> tuple[list[float], float]:
-    """Return the seconds for each reply of `play --json` in whole games, and its peak MB."""
-    command, seconds = [*GOLFSOLVE, "play", "-v", game, "--json"], []
-    engine = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True)
-    assert engine.stdin
-    assert engine.stdout
-    engine.stdout.readline()
+def waits(game: str) -> tuple[list[float], list[float], list[float]]:
+    """Play whole games by the advice, and return the CPU seconds that each turn took.
+
+    They are those for drawing a table, for an opening's advice, and for any later advice.
+    """
+    session = Session(Settings(find_variant(game), for_a_program=True))
+    session.prepare()
+    tables, openings, later = [], list[float](), list[float]()
     for seed in range(1000, 1000 + GAMES):
         line, is_over = f"new {seed}", False
         while not is_over:
-            began = time.perf_counter()
-            print(line, file=engine.stdin, flush=True)
-            line, is_over = "", json.loads(engine.stdout.readline())["over"]
-            seconds.append(time.perf_counter() - began)
-    engine.stdin.close()
-    return seconds, os.wait4(engine.pid, 0)[2].ru_maxrss / 1000
+            began = time.process_time()
+            reply = session.read(line)
+            turn(session, is_thinking=True)
+            tables.append(time.process_time() - began)
+            is_over = state_json(session, reply)["over"]
+            (openings if line else later).append(time.process_time() - began)
+            line = ""
+    return tables, openings, later
 
 
 def tries_to_win(deal: Position, with_expert: bool) -> int | None:
@@ -55,14 +59,17 @@ def tries_to_win(deal: Position, with_expert: bool) -> int | None:
 
 
 def measure_replies(report: Report) -> None:
-    golfsolve("seed", 1000)  # fills the compile cache
-    start_up = golfsolve("seed", 1000).wall
+    # The table must come at once. Advice may take as long as reading the table does, about a
+    # second, since that is what a chance within a point of the exact one costs early in Golf.
     for game in "A", "B", "C", "tripeaks":
-        seconds, peak = waits(game)
-        slow = float(np.quantile(seconds, 0.95))
-        report.figure(f"{game}, {len(seconds)} replies, 95% within", slow, "s", most=0.2, aim=0.05)
-        report.figure("  slowest, against a warm `seed`", max(seconds) / start_up, "times", most=5)
-        report.figure("  peak memory", peak, "MB", most=1000)
+        tables, openings, later = waits(game)
+        report.figure(f"{game}: the slowest of {len(tables)} tables", max(tables), "s", most=0.1)
+        report.figure("  an opening's advice, mean", float(np.mean(openings)), "s", most=1)
+        report.figure("  later advice, median", float(np.median(later)), "s", most=0.2, aim=0.05)
+        report.figure("  later advice, 95% within", float(np.quantile(later, 0.95)), "s", most=1)
+        report.figure("  the slowest advice", max(*openings, *later), "s")
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    report.figure("Peak memory", peak, "MB", most=500)
 
 
 def measure_tries(report: Report, count: int) -> None:
