@@ -108,11 +108,14 @@ def test_a_long_round_that_is_won_fits_the_screen():
     | positions(["tripeaks", "B", "B+face-down", "tripeaks+stock=0"], most_cards=9),
     RNGS,
     st.integers(1, 3),
+    st.booleans(),
 )
-def test_retrying_meets_exactly_the_challenges_that_can_be_met(deal, rng, count):
+def test_retrying_meets_exactly_the_challenges_that_can_be_met(deal, rng, count, at_once):
     ranks = [RANKS.index(card[0]) for card in deal.cells().values() if card != "JK"]
     rank = rng.choice(ranks or [0])
     coach = Coach([Attempt.dealt(History(deal))], "win", Challenge(rank, count))
+    if at_once:  # so that the solver's lines must turn up every card that matters
+        coach.retry()
     while not coach.is_won and coach.outlook() != "lost":
         assert coach.attempt.number < 30
         if coach.is_over or coach.outlook() == "retry":
