@@ -278,30 +278,24 @@ def _lone_number(stock: Sequence[Line] | None) -> str | None:
 def _is_a_count(page: Page, number: str, label: Line, rest: _Written, hidden: bool) -> bool:
     """Say whether the 9 of `Stock: 9` counts cards, or is a Nine. Refuse it if it could be both."""
     variant, cards = page.variant, read_cards(number)
-    others = [word.text for line in page.lines if line is not label for word in line.words]
-    # 1, 11, 12, 13 and 0 are cards only where the board does not spell those cards with letters.
-    letters = "[T]|10" if number == "0" else "[AJQK]" if re.match("1(?!0)", number) else "(?!)"
-    has_letters = any(re.search(letters, word, re.IGNORECASE) for word in others)
-    has_numbers = any(re.search("(?<!1)0" if number == "0" else "1(?!0)", each) for each in others)
-    is_spelled_so = has_numbers or not (has_letters or number == "0")
-    if page.has_suits or not cards or not is_spelled_so or (cards[1:] and not page.joins_ranks):
+    others = " ".join(word.text for line in page.lines if line is not label for word in line.words)
+    # 2 to 10 are always ranks. 0, and 1 with 11 to 13, are only where the board spells ranks so.
+    digits, letters = ("(?<!1)0", "") if number == "0" else ("1(?!0)", "[AJQK]")
+    is_a_rank = not re.search(digits, number) or re.search(digits, others)
+    may_be_a_rank = is_a_rank or not re.search(letters, others, re.IGNORECASE)
+    if page.has_suits or not cards or not may_be_a_rank or (cards[1:] and not page.joins_ranks):
         return True
     known = [entry.card for entry in chain(*rest.columns, rest.waste or [])]
     left, missing = without(variant.deck, _known(known)), variant.cards_dealt - len(known)
-    is_in_deck = all(rank_of(card) in map(rank_of, left) for card in cards)
-    if int(number) > min(missing, variant.stock_size + 1) or missing == len(cards):
-        return not is_in_deck
-    if not is_in_deck or int(number) == missing:
+    if not {*map(rank_of, cards)} <= {*map(rank_of, left)} or int(number) == missing > len(cards):
         return True
-    # Only advice can do with a count, and black-hole-solver's format has none.
-    if (page.is_a_programs or not hidden) and (has_numbers or letters == "(?!)"):
+    if int(number) > min(missing, variant.stock_size + 1) or missing == len(cards):
         return False
-    spelled = "".join(entry.card for entry in page.entries(label))
-    raise InputError(
-        f"the stock's {number} could be a count or a card: write 'Stock: {number} cards' for the "
-        f"count, or 'Stock: {' '.join(card + '?' for card in spelled)}' for the card",
-        label.number,
-    )
+    if is_a_rank and (page.is_a_programs or not hidden):  # only advice can do with a count
+        return False
+    spelled = " ".join(f"{entry.card}?" for entry in page.entries(label))
+    advice = f"write 'Stock: {number} cards' for the count, or 'Stock: {spelled}' for the card"
+    raise InputError(f"the stock's {number} could be a count or a card: {advice}", label.number)
 
 
 def _refuse_a_short_stock(
@@ -327,7 +321,8 @@ def _is_a_deck(page: Page) -> bool:
     """Say whether a page is just a list of cards. `Deck:` may be its title, or a stock's label."""
     lines, variant = [line for line in page.lines if line.words], page.variant
     labels = [line for line in page.lines if line.pile not in (None, "tableau")]
-    is_titled = [line.label for line in labels] == ["deck"] and labels[0].number <= lines[0].number
+    is_first = all(labels[0].number <= line.number for line in lines) if labels else False
+    is_titled = is_first and [(line.label, line.count) for line in labels] == [("deck", None)]
     if labels and not (is_titled and page.size(*labels) != variant.stock_size + 1):
         return False
     has_gaps = any(read_cards(word.text) == (GAP,) for line in lines for word in line.words)
@@ -489,15 +484,13 @@ def _from_json(value: Any, variant: Variant, given: Arrangement) -> _Written:
     evidence = "its JSON, which labels each part"
     given.require(keys[0], evidence)
     if waste_key := _only_key(fields, ["waste", "hole", "foundations", "foundation"]):
-        written.waste = without_gaps(_entries(fields[waste_key], waste_key))
+        written.waste = _pile(fields, waste_key)
     if fields.get("stock") is not None:
         is_reversed = key == "tableau piles"  # Solvitaire draws from the end
         given.require("stock-reversed" if is_reversed else "stock", evidence)
-        written.stock = without_gaps(_entries(fields["stock"], "stock"))[
-            :: -1 if is_reversed else 1
-        ]
+        written.stock = _pile(fields, "stock")[:: -1 if is_reversed else 1]
     if fields.get("unseen") is not None:
-        written.unseen = without_gaps(_entries(fields["unseen"], "unseen"))
+        written.unseen = _pile(fields, "unseen")
     with suppress(InputError):  # the name of an unknown game is just a remark
         if (named := game_named(outer)) and named != variant:
             notice(f"it names {named.title}, but is read as {variant.title}, the game asked for")
@@ -513,6 +506,10 @@ def _only_key(fields: dict[str, Any], names: list[str]) -> str | None:
     if len(found) > 1:
         raise InputError(f'its JSON has both "{found[0]}" and "{found[1]}": keep one')
     return found[0] if found else None
+
+
+def _pile(fields: dict[str, Any], key: str) -> list[Entry]:
+    return without_gaps(_entries(fields[key], key))
 
 
 def _entries(pile: Any, key: str) -> list[Entry]:

@@ -205,6 +205,7 @@ MISTAKES = [
     ("B", b"PK\3\4\0\0\0", "not a text file"),
     ("B", " " * 1_000_001, "over 1 MB"),
     ("B", "A\n" * 400_000, "far more here"),
+    ("B", "Deck: 5 cards", "found 0 columns"),
     ("B", None, "expected text"),
 ]
 
