@@ -102,17 +102,18 @@ def test_a_long_round_that_is_won_fits_the_screen():
     assert "You won the round" in card
 
 
+@pytest.mark.parametrize("at_once", [False, True])
 @settings(max_examples=160)
 @given(
     in_random_games(most_cards=9).filter(lambda deal: deal.variant.first_waste == "dealt")
     | positions(["tripeaks", "B", "B+face-down", "tripeaks+stock=0"], most_cards=9),
     RNGS,
     st.integers(1, 3),
-    st.booleans(),
 )
-def test_retrying_meets_exactly_the_challenges_that_can_be_met(deal, rng, count, at_once):
+def test_retrying_meets_exactly_the_challenges_that_can_be_met(at_once, deal, rng, count):
     ranks = [RANKS.index(card[0]) for card in deal.cells().values() if card != "JK"]
     rank = rng.choice(ranks or [0])
+    count = min(count, max(ranks.count(rank), 1))
     coach = Coach([Attempt.dealt(History(deal))], "win", Challenge(rank, count))
     if at_once:  # so that the solver's lines must turn up every card that matters
         coach.retry()
