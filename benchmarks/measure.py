@@ -19,7 +19,7 @@ from golfsolve.dealing.sources import Seeds
 from golfsolve.jit import Integers
 from golfsolve.surveys.base import Measure
 from golfsolve.surveys.csv_output import open_output
-from golfsolve.surveys.run import run_chunks
+from golfsolve.surveys.run import Workers
 
 GOLFSOLVE = [sys.executable, "-m", "golfsolve"]
 HERE = Path(__file__).resolve().parents[1]
@@ -100,7 +100,7 @@ def batch_to_csv(
         with (
             open_output(str(path), measures, "refuse") as csv,
             closing(
-                run_chunks(measures, Seeds(SHUFFLES[measures[0].shuffle]), seeds, jobs)
+                Workers(jobs).chunks(measures, Seeds(SHUFFLES[measures[0].shuffle]), seeds)
             ) as chunks,
         ):
             csv.begin()

@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import re
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager, suppress
 from dataclasses import dataclass, field
@@ -22,7 +21,7 @@ from golfsolve.analysis.solve import ENGINES
 from golfsolve.cli import options
 from golfsolve.cli.files import display_name, open_input
 from golfsolve.dealing.shuffles import find_shuffle
-from golfsolve.errors import InputError, RunError, counted, in_file, located, notice, quoted
+from golfsolve.errors import InputError, RunError, counted, in_file, notice, quoted
 from golfsolve.files import OutputFile
 from golfsolve.game.rules import GOALS, PLAYERS, one_of
 from golfsolve.game.variants import CLASSIC, Variant
@@ -144,7 +143,7 @@ class _Job(ExitStack):
     def _checked_chart(self, name: str) -> OutputFile:
         """Return the chart's file, or refuse it before any work is done."""
         if Path(name).suffix.lower() not in (".png", ".svg", ".pdf"):
-            raise located("a chart's name must end in .png, .svg or .pdf", name)
+            raise InputError("a chart's name must end in .png, .svg or .pdf", file=name)
         if not find_spec("matplotlib"):
             cause = 'install the extra "plot", or pip install matplotlib'
             raise InputError(f"--plot needs matplotlib: {cause}")
@@ -184,16 +183,16 @@ class _Job(ExitStack):
         first = 1 if self.start is None else int(self.start)
         if not 1 <= first <= decks.count:
             cause = f"--start {first} is out of range: its deals run from 1 to {decks.count:,}"
-            raise located(cause, display_name(self.deals))
+            raise InputError(cause, file=display_name(self.deals))
         return file.variants, decks, range(first, decks.count + 1)[:count]
 
     @contextmanager
     def running(self, measures: Sequence[Measure]) -> Iterator[tuple[Workers, CsvOutput | None]]:
-        """Yield the workers and any CSV. At a terminal, say afterwards how long the work took."""
+        """Open any CSV, connect to any cluster, and yield the workers and the CSV."""
         from golfsolve.surveys.csv_output import open_output
         from golfsolve.surveys.run import Workers, connect
 
-        began, csv, workers = time.monotonic(), None, Workers(self.jobs)
+        csv, workers = None, Workers(self.jobs)
         with ExitStack() as stack:
             if self.output is not None:
                 mode: IfExists = "resume" if self.resume else "replace" if self.force else "refuse"
@@ -202,8 +201,6 @@ class _Job(ExitStack):
             if self.scheduler is not None:
                 workers = stack.enter_context(connect(self.scheduler, self.jobs))
             yield workers, csv
-        if sys.stderr.isatty():
-            notice(f"That took {time.monotonic() - began:,.1f} s.")
 
     def summarise(
         self, measures: Sequence[Measure], source: DealSource, seeds: range

@@ -19,7 +19,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.errors import InputError, LineError, RunError, counted, in_file, located, printable
+from golfsolve.errors import InputError, RunError, counted, in_file, printable
 from golfsolve.notation.text import encoding_of, require_text, short_lines
 from golfsolve.surveys.base import Cells, Measure, Rows, parse_row, read_whole, shuffle_named, tidy
 from golfsolve.surveys.csv_output import MOST_REMEMBERED
@@ -72,7 +72,8 @@ def summarise(
         cause = f"cannot keep the rows in a temporary file: {error.strerror}"
         raise RunError(f"{cause}. Make room, or set TMPDIR to another folder") from None
     if not places:
-        raise located("there are no deals under the header", ", ".join(f.name for f in files[:3]))
+        names = ", ".join(file.name for file in files[:3])
+        raise InputError("there are no deals under the header", file=names)
     return summary
 
 
@@ -118,9 +119,9 @@ def _kind_of(header: list[str], line: int) -> type[Measure]:
     kind = min(MEASURES, key=lambda kind: (len(missing(kind)), -len({*header} & {*kind.COLUMNS})))
     for column in kind.COLUMNS:
         if header.count(column) > 1:
-            raise LineError(f"two columns are named {column}", line)
+            raise InputError(f"two columns are named {column}", line)
     if absent := missing(kind):
-        raise LineError(f"the header has no {absent[0]} column", line)
+        raise InputError(f"the header has no {absent[0]} column", line)
     return kind
 
 
@@ -170,9 +171,9 @@ class _RowReader:
                 line = offset + reader.line_num
         except csv.Error as error:
             cause = f"a quote is out of place, or the row is damaged: {error}"
-            raise LineError(cause, line) from None
+            raise InputError(cause, line) from None
         except InputError as error:
-            raise LineError(error.cause, line) from None
+            raise InputError(error.cause, line) from None
         if line == first_line:
             return None
         return {measure: self._take(found) for measure, found in self._found.items() if found}

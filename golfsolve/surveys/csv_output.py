@@ -21,7 +21,6 @@ from golfsolve.errors import (
     RunError,
     as_closed_pipe,
     counted,
-    located,
     option,
     printable,
     quoted,
@@ -36,12 +35,6 @@ MOST_REMEMBERED = 1 << 15
 _ROWS_READ_AT_ONCE = 1 << 15
 _SYNC_SECONDS = 2.0
 _WHOLE_WRITE = getattr(select, "PIPE_BUF", 512)  # the largest atomic write to a pipe
-_WRITTEN_BY = {  # the job that writes a file, by its last column
-    "budget": f"a batch without {option('hidden_stock', True)} or {option('player')}",
-    "score": f"a batch with {option('player')}",
-    "value": f"a batch with {option('hidden_stock', True)}",
-    "grade": "grade",
-}
 
 IfExists: TypeAlias = Literal["refuse", "resume", "replace"]
 
@@ -166,7 +159,8 @@ class CsvFile(CsvOutput):
             if (header := next(lines, b"")) != form.header:
                 if _is_torn(header, form.header, file, form.longest_line):
                     return
-                raise self.refusal(_header_difference(header), 1)
+                columns = form.header.decode().strip()
+                raise self.refusal(f"it is not this job's file, whose header is {columns}", 1)
             size = self._size = len(header)
             whole_seeds: list[int] = []
             results: list[bytes] = []
@@ -195,7 +189,7 @@ class CsvFile(CsvOutput):
 
     def refusal(self, cause: str, line: int | None = None) -> InputError:
         """Return the error for a file that this job cannot continue."""
-        return located(f"cannot resume: {cause}", self.name, line)
+        return InputError(f"cannot resume: {cause}", line, self.name)
 
     def goes_past(self, count: int, line: int | None = None) -> InputError:
         """Return the error for a file that has more than `count` deals."""
@@ -256,7 +250,7 @@ def open_output(
     is_special = os.path.exists(name) and not os.path.isfile(name)  # noqa: PTH110, PTH113
     if name == "-" or is_special:
         if if_exists == "resume":
-            raise located("only a regular file can be resumed", name)
+            raise InputError("only a regular file can be resumed", file=name)
         if name == "-":
             yield CsvOutput(sys.stdout.buffer, "standard output", form)
             return
@@ -288,13 +282,6 @@ def _is_torn(line: bytes, start: bytes, rest: BinaryIO, longest_line: int) -> bo
     if not (goes_on or start.startswith(written)) or b"\n" in line or len(written) == longest_line:
         return False
     return not any(more.strip(b"\0") for more in iter(partial(rest.read, 1 << 16), b""))
-
-
-def _header_difference(header: bytes) -> str:
-    columns = tuple(header.decode(errors="replace").removesuffix("\n").split(","))
-    if columns[:3] == DEAL_COLUMNS and columns[-1] in _WRITTEN_BY:
-        return f"it is from {_WRITTEN_BY[columns[-1]]}"
-    return "it is not a batch file as golfsolve wrote it"
 
 
 def _row_difference(line: bytes, measure: Measure, seed: int, is_midway: bool) -> str:

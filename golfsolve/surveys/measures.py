@@ -1,6 +1,5 @@
 """The measures of a batch: deals that are solved, played, or valued with the stock hidden."""
 
-import re
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -10,7 +9,7 @@ from golfsolve.analysis.odds import exact_odds
 from golfsolve.analysis.simulate import play_game
 from golfsolve.analysis.solve import Engine, batch_engine, settle_limits, solve_many
 from golfsolve.dealing.sources import Lot, StoredDecks, position_of
-from golfsolve.errors import InputError, RunError, option, quoted
+from golfsolve.errors import InputError, RunError, option
 from golfsolve.game.ranks import Deals, deals_of
 from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
 from golfsolve.game.solution import NO_LOWER_BOUND, solved
@@ -34,9 +33,7 @@ from golfsolve.surveys.base import (
 )
 from golfsolve.surveys.scores import Interval, Mean, Scored, rounded
 
-_ANY_NUMBER = re.compile(r"([0-9][0-9.,' _]*(e\+?[0-9]+)?)?")  # or an empty cell
 _TOLERANCE = 50  # millionths: a spreadsheet may keep only four decimals
-_CHANCE_BINS = 10
 
 
 def choose_measure(
@@ -140,11 +137,9 @@ class Solved(Scored):
 
     @classmethod
     def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
-        # Rows are tallied together whatever their goal and budget, so those cells are only checked
-        # for damage. Any number passes as the budget, since a spreadsheet may have rounded it.
+        # Rows are tallied together whatever their goal and budget. The goal is read only to notice
+        # a row that was cut short.
         find_goal(tidy(cells.get("goal", "score")))
-        if not _ANY_NUMBER.fullmatch(tidy(cells.get("budget", ""))):
-            raise InputError(f"the budget {quoted(cells['budget'])} is not a number")
         status, score = cells.status(), cells.whole("score")
         removed, optimal = cells.whole("removed"), cells.truth("optimal")
         claimed = status, removed, score, optimal
@@ -288,21 +283,16 @@ class Hidden(Measure):
 
 
 class ValueTally(Tally):
-    """The mean and the histogram of the deals' values."""
+    """The mean of the deals' values."""
 
     measure: Hidden
 
     def __init__(self, measure: Hidden, decks: StoredDecks | None = None) -> None:
         super().__init__(measure, decks)
         self._mean = Mean()  # in whole millionths, so that the order of adding cannot change it
-        lowest, highest = measure.limits
-        bins = _CHANCE_BINS if measure.goal == "win" else highest - lowest
-        self.bin_edges = np.linspace(lowest, highest, bins + 1)
-        self.histogram = np.zeros(bins, np.int64)
 
     def _count(self, rows: Rows, is_repeat: Mask) -> None:
         self._mean.add(_millionths(rows).astype(object))  # the squares outgrow 64 bits
-        self.histogram += np.histogram(rows["value"], self.bin_edges)[0]
 
     @property
     def mean(self) -> float:

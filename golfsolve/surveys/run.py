@@ -189,12 +189,6 @@ class Workers:
         """Do nothing: threads need no watching."""
 
 
-def run_chunks(
-    measures: Sequence[Measure], source: DealSource, seeds: range | Integers, jobs: int
-) -> Chunks:
-    return Workers(jobs).chunks(measures, source, seeds)
-
-
 def _split(seeds: range | Integers, measures: Sequence[Measure], jobs: int) -> Iterator[Integers]:
     """Yield the seeds of each lot. No result depends on where they are split.
 
@@ -300,7 +294,7 @@ def _join_in(version: str) -> Callable[[], bool]:
         worker = sys.modules["distributed"].get_worker()
     except (KeyError, ValueError):
         return lambda: False
-    _require_version(version, import_module("golfsolve").__version__, worker.address)
+    _require_version(version, __version__, worker.address)
     if limit := worker.memory_manager.memory_limit:
         from golfsolve.memory import set_ceiling
 

@@ -37,7 +37,7 @@ Curves: TypeAlias = dict[str, dict[int, Rated]]  # by name, and then by the numb
 
 # Okabe and Ito's palette, which colour-blind readers can tell apart.
 _COLOURS = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "0.55"
-_WON, _LOST, _HIDDEN = _COLOURS[:3]
+_WON, _LOST = _COLOURS[:2]
 _MARKERS = "osD^vPX*"
 _NUMBERS = {  # the settings that a chart may have along its axis
     "stock": "Cards in the stock",
@@ -95,16 +95,14 @@ def is_our_chart(content: bytes) -> bool:
 def _figure(tallies: Sequence[Tally]) -> Figure:
     """Return the whole figure: a chart that compares games or ways of playing, and then panels.
 
-    A few games that are only solved need no such chart, and many games get no panels.
+    A few games that are only solved have panels instead of that chart. Grades always have one.
     """
-    compared = [each for each in tallies if isinstance(each, ScoreTally | ValueTally)]
+    compared = [each for each in tallies if isinstance(each, Rated)]
     is_many = has_many_games(compared)
     if not is_many and all(isinstance(each.measure, Solved) for each in compared):
-        compared, in_panels = [], tallies
-    else:
-        in_panels = [t for t in tallies if not isinstance(t, Rated if is_many else ScoreTally)]
+        compared = []
     setting, curves = _curves(compared) if is_many else ("", {})
-    panels = list(_panels(in_panels))
+    panels = list(_panels([each for each in tallies if each not in compared]))
     heights = [4 if curves else 1.3 + 0.36 * len(row_names(compared)[1])] if compared else []
     heights += [_PANEL_INCHES[1] * math.ceil(len(panels) / 2)] if panels else []
     figure = Figure((2 * _PANEL_INCHES[0], sum(heights)), layout="constrained")
@@ -230,8 +228,6 @@ def _panels(tallies: Sequence[Tally]) -> Iterator[Callable[[Axes], None]]:
             alike = [each for each in scored if each.measure.variant.tableau_size == size]
             yield partial(_draw_removed, tally, alike, name)
             yield partial(_draw_scores, tally, alike)
-        elif isinstance(tally, ValueTally):
-            yield partial(_draw_values, tally, name)
         elif isinstance(tally, GradeTally):
             yield partial(_draw_grades, tally, name)
 
@@ -278,16 +274,3 @@ def _draw_shares(
         span = f"the whole range is {min(counts)} to {max(counts)}".replace("-", _MINUS)
         label += f"\nNot drawn: {counted(left_out, 'deal')} ({span})"
     axes.set(xlabel=label, ylabel="Share of deals")
-
-
-def _draw_values(tally: ValueTally, name: str, axes: Axes) -> None:
-    """Draw the histogram of the deals' values with the stock face down."""
-    edges = tally.bin_edges
-    widths = np.diff(edges)
-    axes.bar(edges[:-1] + widths / 2, tally.histogram, 0.92 * widths, color=_HIDDEN)
-    axes.yaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10]))
-    axes.set_title(f"{name}, stock face down: {counted(tally.deals, 'deal')}")
-    axes.set(xlabel="Expected score of the deal", ylabel="Deals")
-    if tally.measure.goal == "win":
-        axes.set(xlabel="Chance to win the deal", xlim=(0, 1))
-        axes.xaxis.set_major_formatter(PercentFormatter(1, decimals=0))

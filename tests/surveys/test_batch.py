@@ -190,7 +190,7 @@ def test_hidden_stock_rows_resume_and_report(tmp_path):
     )
     assert "chance to win" in golfsolve("report", path).stdout
     assert "goal 'win'" in refusal(*job, "--goal", "score", "-o", path, "--resume")
-    assert "with --hidden-stock" in refusal("batch", "-o", path, "--resume")
+    assert "not this job's file" in refusal("batch", "-o", path, "--resume")
 
 
 def test_hidden_stock_scores():

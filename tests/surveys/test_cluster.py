@@ -151,14 +151,14 @@ def test_work_that_kills_its_workers_names_resume(tmp_path, monkeypatch):
     assert all(words in error for words in ("died", "--resume continues it"))
 
 
-OTHER_VERSION = "import golfsolve; golfsolve.__version__ = '0.0.1'"
+OTHER_VERSION = "import golfsolve; golfsolve.__version__ = golfsolve.version.__version__ = '0.1'"
 
 
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("startup", "cause"),
     [
-        (OTHER_VERSION, "has golfsolve version 0.0.1"),
+        (OTHER_VERSION, "has golfsolve version 0.1"),
         ("import sys; sys.modules['golfsolve'] = None", "has no golfsolve"),
     ],
 )
@@ -173,7 +173,7 @@ def test_a_batch_waits_for_workers_and_checks_those_that_join(cluster):
     with start("batch", "--scheduler", cluster.address) as batch:
         assert "no workers" in batch.stderr.readline()
         cluster.add_worker(OTHER_VERSION)
-        assert "has golfsolve version 0.0.1" in batch.communicate()[1]
+        assert "has golfsolve version 0.1" in batch.communicate()[1]
     assert batch.returncode == 1
 
 

@@ -259,7 +259,7 @@ def test_a_chart_of_players_leaves_out_no_other_kind(tmp_path):
     golfsolve("batch", "-v", "B", "--count", 5, "--player", "greedy", "-o", played)
     golfsolve("report", played, hidden, "--plot", chart)
     assert "Greedy" in chart.read_text()
-    assert "Expected score of the deal" in chart.read_text()
+    assert "Stock face down" in chart.read_text()
 
 
 @pytest.mark.parametrize(
