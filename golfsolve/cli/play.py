@@ -93,7 +93,7 @@ def play(
         content = read_small_file(file)
         # At a terminal the table would be drawn over the notices, so they are shown with it.
         listener = notices.append if dialogue.at_terminal() and not as_json else notice
-        with notices_to(listener), in_file(display_name(file)):
+        with in_file(display_name(file)), notices_to(listener):
             session.open(file, content)
     if as_json:
         dialogue.serve(session)

@@ -31,7 +31,7 @@ from golfsolve.views.text import (
     wrapped,
 )
 
-_STOCK_SHOWN, _MOVES_TOLD, _CHOICES_IN_ONE_COLUMN = 16, 6, 18
+_STOCK_SHOWN, _MOVES_TOLD, _CHOICES_IN_ONE_COLUMN = 16, 3, 18
 _MISTAKES_LISTED, _MISTAKES_LISTED_IN_A_ROUND = 5, 1
 _DEAL_VERDICTS = {"won": "could be won", "lost": "could not be won", "unknown": "was not decided"}
 
@@ -418,11 +418,13 @@ def _what_happened(before: Attempt, now: Attempt, command: str | None) -> str:
     if now.number != before.number:
         return _restarted(now) if command == "retry" else "Took back the retry."
     old, new = before.as_seen, now.as_seen
-    word = new.start.variant.layout.pile_word
     if command == "undo":
         undone = len(old.steps) - len(new.steps)
         return f"Took back {counted(undone, 'move') if undone else 'the card that you named'}."
-    return _moves_in_words(new.moves[len(old.steps) :], word)
+    made = [_in_words(move, new.now) for move in new.moves[len(old.steps) :]]
+    if len(made) > _MOVES_TOLD:
+        return f"You made {len(made)} moves."
+    return f"You {listed(made)}." if made else ""
 
 
 def _restarted(attempt: Attempt) -> str:
@@ -437,18 +439,7 @@ def _restarted(attempt: Attempt) -> str:
     return "Restart the deal in your game too."
 
 
-def _moves_in_words(moves: Sequence[Move], pile_word: str) -> str:
-    if len(moves) > _MOVES_TOLD:
-        return f"You made {len(moves)} moves."
-    phrases = []
-    for is_draw, group in groupby(moves, lambda move: move.source == "stock"):
-        if is_draw:
-            phrases.append("drew " + listed(_the(move) for move in group))
-        else:
-            plays = (f"{_the(move)} from {pile_word} {move.source}" for move in group)
-            phrases.append("played " + listed(plays))
-    return f"You {', then '.join(phrases)}." if phrases else ""
-
-
-def _the(move: Move) -> str:
-    return f"the {move.card}" if move.card else "a card"
+def _in_words(move: Move, view: Position) -> str:
+    if move.source == "stock":
+        return f"drew the {move.card}" if move.card else "drew a card"
+    return f"played the {describe(move, view)}"

@@ -8,7 +8,7 @@ import shutil
 import signal
 import sys
 from collections.abc import Callable, Mapping, Sequence
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from copy import copy
 from functools import partial
@@ -28,7 +28,6 @@ from golfsolve.views.text import heading, table, wrapped
 
 _MOST_SKIPPED = 256  # a line this many times LONGEST_LINE is taken to be endless
 _WAKE_SECONDS = 0.25
-_AT_ONCE = 0.05  # seconds; if the advice takes longer, the table is drawn before it
 _LINE_END = re.compile(r"\r\n?|\n")
 _HOME_AND_ERASE = "\x1b[H\x1b[J"
 
@@ -54,13 +53,14 @@ def converse(session: Session, game_name: str, notices: Sequence[str] = ()) -> N
 
     `game_name` is the game as the player named it, and `notices` are about the first position.
     """
-    screen = _Terminal(session) if at_terminal() else _Transcript(session)
-    reply = Reply(notices=notices)
-    message = coaching.reply_lines(session, reply, "", None, False)
+    read_line: Callable[[str], str] = _echoed_line
+    if at_terminal():
+        read_line = _Editor(lambda: not session.coach or session.awaits_board_end).read_line
+    screen, reply = _Screen(session), Reply(notices=notices)
     try:
-        screen.start(message)
+        screen.show(coaching.reply_lines(session, reply, "", None, False), reply, True)
         while True:
-            line = screen.read_line(coaching.prompt(session))
+            line = read_line(coaching.prompt(session))
             last, before = copy(session), session.attempt
             was_to_draw = coaching.asks_for_a_draw(session)
             reply = with_spinner("Thinking", partial(session.read, line))
@@ -69,8 +69,7 @@ def converse(session: Session, game_name: str, notices: Sequence[str] = ()) -> N
             message = coaching.reply_lines(session, reply, line, before, was_to_draw)
             if reply.command == "new" and at_terminal() and _is_worth_keeping(last):
                 message += ["The last game is set aside.", *_how_to_carry_on(last, game_name)]
-            is_new = session.attempt is not before
-            screen.show(message, reply.command, is_new or reply.command == "hint")
+            screen.show(message, reply, session.attempt is not before or reply.command == "hint")
     except EOFError:
         return
     finally:
@@ -78,55 +77,34 @@ def converse(session: Session, game_name: str, notices: Sequence[str] = ()) -> N
             show(*_how_to_carry_on(session, game_name))
 
 
-class _Transcript:
-    """Prints plain lines, and the table again whenever it has changed."""
+class _Screen:
+    """Shows each turn: in place at a terminal, and else as plain lines."""
 
     def __init__(self, session: Session) -> None:
-        self._session = session
+        self._session, self._background = session, ThreadPoolExecutor(1)
+        self._can_redraw = at_terminal() and os.environ.get("TERM") != "dumb"
+        self._has_drawn = self._is_prepared = False
 
-    def start(self, message: Sequence[str]) -> None:
-        with_spinner("Getting ready", self._session.prepare)
-        self.show(message, None, True)
+    def show(self, message: Sequence[str], reply: Reply, is_new: bool) -> None:
+        """Show what a line did, and the table. As plain lines, that comes only if it `is_new`.
 
-    def show(self, message: Sequence[str], command: str | None, is_new: bool) -> None:
-        """Print what a line did, and then the table if that `is_new`."""
-        show(*message)
-        coach = self._session.coach
-        if is_new and not (coach and coach.view.needs == ["stock"]):  # there the prompt says all
-            show("", *with_spinner("Thinking", partial(coaching.turn, self._session)))
-
-    def read_line(self, prompt: str) -> str:
-        """Read a line from a pipe, and print it after the prompt as if it had been typed."""
-        line = _piped_line()
-        write(prompt + printable(line) + "\n")
-        return line
-
-
-class _Terminal(_Transcript):
-    """Draws the table in place, and lets the coach work while the player reads it."""
-
-    def __init__(self, session: Session) -> None:
-        super().__init__(session)
-        self._editor = _Editor(lambda: not session.coach or session.awaits_board_end)
-        self._worker, self._background = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
-        self._can_redraw, self._has_drawn = os.environ.get("TERM") != "dumb", False
-
-    def start(self, message: Sequence[str]) -> None:
-        if self._session.coach and self._can_redraw:
-            self._draw(coaching.turn(self._session, message, is_thinking=True))
-        super().start(message)
-
-    def show(self, message: Sequence[str], command: str | None, is_new: bool) -> None:
-        session = self._session
-        if not (session.coach and self._can_redraw) or command == "help":
-            super().show(message, command, is_new)
-            return
-        turn = self._worker.submit(coaching.turn, session, message)
-        if wait([turn], _AT_ONCE).not_done:
+        In place, the table comes at once, and the coach works while the player reads it.
+        """
+        session, coach = self._session, self._session.coach
+        if coach and self._can_redraw and reply.command != "help":
             self._draw(coaching.turn(session, message, is_thinking=True))
-        self._draw(with_spinner("Thinking", turn.result))
-        if not session.shows_advice:
-            self._background.submit(session.coach.think_ahead)
+            self._draw(self._turn(message))
+            self._background.submit(coach.think_ahead)
+            return
+        show(*message)
+        if is_new and not (coach and coach.view.needs == ["stock"]):  # there the prompt says all
+            show("", *self._turn(()))
+
+    def _turn(self, message: Sequence[str]) -> list[str]:
+        if not self._is_prepared:
+            with_spinner("Getting ready", self._session.prepare)
+            self._is_prepared = True
+        return with_spinner("Thinking", partial(coaching.turn, self._session, message))
 
     def _draw(self, lines: Sequence[str]) -> None:
         if not self._has_drawn:  # scroll what is on the screen away, so as to erase none of it
@@ -134,9 +112,6 @@ class _Terminal(_Transcript):
         write(_HOME_AND_ERASE)
         show(*lines)
         self._has_drawn = True
-
-    def read_line(self, prompt: str) -> str:
-        return self._editor.read_line(prompt)
 
 
 # Starting and leaving
@@ -286,6 +261,13 @@ def _piped_line() -> str:
             return line.decode("utf-8-sig", errors="replace").rstrip("\r\n")
         rest = sys.stdin.buffer.readline(LONGEST_LINE + 1)
     raise click.UsageError("standard input has a line that does not end")
+
+
+def _echoed_line(prompt: str) -> str:
+    """Read a line from a pipe, and print it after the prompt as if it had been typed."""
+    line = _piped_line()
+    write(prompt + printable(line) + "\n")
+    return line
 
 
 class _Editor:

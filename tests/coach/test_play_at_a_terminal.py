@@ -140,7 +140,9 @@ def test_new_sets_a_typed_game_aside(terminal, tmp_path):
 
 def test_ctrl_c_saves_the_game_and_prints_one_command(terminal):
     with terminal("play", "-v", "B", DATA / "in-progress.txt") as (type_in, child):
-        assert "Play 6C from column 3" in type_in("", "move 1,.*\n>")
+        screen = type_in("", "move 1,.*\n>")
+        assert "Play 6C from column 3" in screen
+        assert "\nThe advice ignores the order of the stock" in screen  # not drawn over
         type_in("\r", "move 2,.*>")
         child.sendintr()
         farewell = child.read().decode()
