@@ -171,20 +171,15 @@ def best_line(searcher: "Searcher", position: Position, goal: Goal, budget: int 
 def each_next_move(
     searcher: "Searcher", position: Position, best: Solution, goal: Goal, budget: int | None
 ) -> list[Solution]:
-    """Return the best line that begins with each legal move, best first.
-
-    Assumes that the searcher has just found `best`, so that the searches after each play can reuse
-    its transposition table. The search after the draw clears that table, so it comes last.
-    """
+    """Return the best line that begins with each legal move, best first."""
 
     def starting_with(move: Move) -> Solution:
         if best.moves[:1] == (move,):
             return best
-        after, is_play = position.begin(move), move.source != "stock"
+        after = position.begin(move)
         if position.unknown_count:
             return _led_by(move, best_line(searcher, after, goal, budget))
-        onward = searcher.solve(after, goal, budget, best.lower_bound, same_cards=is_play)
-        return _led_by(move, onward)
+        return _led_by(move, searcher.solve(after, goal, budget, best.lower_bound))
 
     lines = map(starting_with, position.legal_moves())
     return sorted(lines, key=lambda line: (_promise(line, best), line is not best))

@@ -74,7 +74,6 @@ class Runner:
         for rule in rules:
             self._plays["prunes"][rule] = True
         self._memo = memo.new_memo(fewer_draws_dominate="more_draws" in rules)
-        self._refuted_score = NO_LOWER_BOUND  # no state in the memo can reach this score
         self._last_target = self.lower_bound = self.score = self.nodes = 0
 
     def set_deal(self, ranks: Ranks, last_ranks: int = -1) -> None:
@@ -102,15 +101,9 @@ class Runner:
             if outcome != PAUSED or slice_ends == node_limit:
                 return
 
-    def forget(self) -> None:
-        """Mark the memo as stale, because the next position has other cards."""
-        self._refuted_score = NO_LOWER_BOUND
-
     def start_depth_first(self, target: int) -> None:
-        """Start a search for a line with this score or less. Keep the memo if it still holds."""
-        if target > self._refuted_score:
-            self._memo = memo.emptied(self._memo)
-        self._refuted_score, self._last_target = NO_LOWER_BOUND, target
+        """Start a search for a line with this score or less."""
+        self._memo, self._last_target = memo.emptied(self._memo), target
         stack = self._stack
         stack["size"], stack["states"][0] = 1, self._deal["start"]
         stack["cards_left"][0] = self._cards
@@ -123,9 +116,7 @@ class Runner:
         slice_ends = self._begin_slice(target, self.nodes + most_nodes)
         outcome = depth_first.search(*parts, target, slice_ends, memo.evictions_allowed(self._memo))
         self._end_slice(target, outcome)
-        if outcome == EXHAUSTED:
-            self._refuted_score = target
-        elif outcome == CROWDED:
+        if outcome == CROWDED:
             self._memo = memo.doubled(self._memo)
 
     def _begin_slice(self, target: int, node_limit: int) -> int:
@@ -186,17 +177,10 @@ class Searcher:
         memo.doubled(memo.emptied(memo.new_memo(True)))
 
     def solve(
-        self,
-        position: Position,
-        goal: Goal,
-        budget: int | None,
-        lower_bound: int = NO_LOWER_BOUND,
-        *,
-        same_cards: bool = False,
+        self, position: Position, goal: Goal, budget: int | None, lower_bound: int = NO_LOWER_BOUND
     ) -> Solution:
         """Run `search`, and return its best line, checked by replaying it on the position."""
-        ranks = ranks_of(position)
-        score, lower_bound = self.search(ranks, goal, budget, lower_bound, same_cards=same_cards)
+        score, lower_bound = self.search(ranks_of(position), goal, budget, lower_bound)
         is_other = self._other_score < self._forward.score
         line = self._other_line if is_other else self._forward.best_line()
         moves, end = with_draws(position, line)
@@ -204,24 +188,12 @@ class Searcher:
         return solved(position.cards_left, score, lower_bound, moves)
 
     def search(
-        self,
-        ranks: Ranks,
-        goal: Goal,
-        budget: int | None,
-        lower_bound: int = NO_LOWER_BOUND,
-        *,
-        same_cards: bool = False,
+        self, ranks: Ranks, goal: Goal, budget: int | None, lower_bound: int = NO_LOWER_BOUND
     ) -> tuple[int, int]:
-        """Return the best score found, and a proven lower bound, which is at least the one given.
-
-        `same_cards` says that this position and the one searched last have the same stock, and come
-        from the same dealt tableau. What the memo has refuted then still holds.
-        """
+        """Return the best score found, and a proven lower bound, no less than the one given."""
         sweeps = self._sweeps_with(budget)
         self._ranks, self._budget = ranks, NODES_BEFORE_SWEEP if sweeps else budget or _UNLIMITED
         self._reversed_nodes, self._other_score = 0, _UNLIMITED
-        if not same_cards:
-            self._forward.forget()
         self._forward.set_deal(ranks)
         self._forward.lower_bound = max(self._forward.lower_bound, lower_bound)
         # Find a first line, so that even a deal that is proven lost at once has one to show.
@@ -294,7 +266,6 @@ class Searcher:
         else:
             first_plays = int(accepted_ranks(self._variant)[waste])
             self._reversed.set_deal(Ranks(tableau, ANY_WASTE, stock), last_ranks=first_plays)
-        self._reversed.forget()
         return self._reversed
 
     def _run_reversed_beam(self, width: int) -> None:

@@ -164,7 +164,7 @@ def test_custom_games_key():
 
 @settings(max_examples=150)
 @given(in_random_games() | positions(), st.sampled_from(["win", "score"]))
-def test_next_moves_that_share_a_memo_are_each_right(position, goal):
+def test_each_next_move_is_right(position, goal):
     with depth_first_alone():
         searcher = Searcher(position.variant)
         lines = each_next_move(searcher, position, searcher.solve(position, goal, None), goal, None)
