@@ -147,7 +147,10 @@ class ScoreTally(Tally):
 
     def _count(self, rows: Rows, is_repeat: Mask) -> None:
         scores, bounds = rows["score"], self.measure.lower_bounds(rows)
-        self._counts.update(zip(scores.tolist(), bounds.tolist(), strict=True))
+        # NumPy counts the pairs as single numbers, which differ since every score is within 500.
+        _, firsts, counts = np.unique(1000 * scores + bounds, return_index=True, return_counts=True)
+        for first, count in zip(firsts, counts.tolist(), strict=True):
+            self._counts[int(scores[first]), int(bounds[first])] += count
 
         # Sort by lower bound first, since a deal that the search gave up on is not known to be bad.
         worst_first = np.lexsort((-scores.astype(np.int16), -bounds.astype(np.int16)))
