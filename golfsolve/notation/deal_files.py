@@ -25,7 +25,6 @@ from golfsolve.notation.text import (
     decode,
     encoding_of,
     json_values,
-    looks_like_json,
     plain,
     require_text,
     short_lines,
@@ -48,13 +47,10 @@ _PLAIN_NAME = re.compile(r"(([A-Za-z]{3,} )?#?[0-9]+[:.)]?)?")
 
 def games_named(content: bytes) -> tuple[Variant, ...]:
     """Return the games that a JSON file names, each once, given its first bytes."""
-    if len(content) > LARGEST_TEXT:
-        content = content[:LARGEST_TEXT].rpartition(b"\n")[0]
-    try:
-        text = decode(content)
-        values = json_values(text) if looks_like_json(text) else []
-    except InputError:  # the reader will name the fault
-        return ()
+    text = plain(content.decode(encoding_of(content), errors="replace"))
+    if len(content) > LARGEST_TEXT:  # the last line has been cut short
+        text = text.rpartition("\n")[0]
+    values = json_values(text) if text.lstrip().startswith("{") else []
     return tuple(dict.fromkeys(filter(None, map(game_named, values))))
 
 
@@ -103,7 +99,8 @@ class DealFile:
     def deals(self) -> Iterator[Deal]:
         """Yield each deal, which may be an opening or a game in progress."""
         for count, entry in enumerate(self._entries(), 1):
-            own = games_named(entry.text.encode()) if self._are_named and not entry.cards else ()
+            with _on_line(entry.line):
+                own = games_named(entry.text.encode()) if self._are_named else ()
             positions = [_position(entry, variant) for variant in own or self.variants]
             yield Deal(entry.line and count, entry.name, positions)
 
@@ -156,9 +153,13 @@ class DealFile:
         if texts and texts[0].startswith("{"):
             if len(texts) < 2 or not all(text.endswith("}") for text in texts[:2]):
                 return False
-            values = [value for text in texts for value in json_values(text)]
-            deals = {str(value.get("position")) for value in values if isinstance(value, dict)}
-            return len(deals) > 1 or len(games_named(self._head)) < len(texts)
+            with suppress(
+                InputError
+            ):  # a list is read line by line, so its error can name the line
+                values = json_values("\n".join(texts))
+                deals = {str(value.get("position")) for value in values if isinstance(value, dict)}
+                return len(deals) > 1 or len({*filter(None, map(game_named, values))}) < len(texts)
+            return True
         decks = [entry for entry in self._first if _is_long(entry.cards, self.variants[0])]
         is_one_named = len(texts) == len(decks) == 1 and bool(decks[0].name)
         return (len(decks) > 1 or is_one_named) and not any(map(has_waste_label, texts))
@@ -299,10 +300,17 @@ def _sound_deck(entry: _Entry, variant: Variant) -> list[Card] | None:
 def _position(entry: _Entry, variant: Variant) -> Position:
     if deck := _sound_deck(entry, variant):
         return opening(variant, deck)
-    try:
+    with _on_line(entry.line):
         return read_board(entry.text, variant, given=entry.given)
+
+
+@contextmanager
+def _on_line(line: int | None) -> Iterator[None]:
+    """Give any error the number of the file's line that is being read."""
+    try:
+        yield
     except InputError as error:
-        error.line = entry.line or error.line
+        error.line = line or error.line
         raise
 
 

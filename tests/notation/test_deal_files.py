@@ -266,6 +266,16 @@ def test_decks_with_no_order_are_refused_and_offered_the_old_default_first(decks
         solve_deals(file, "B")
 
 
+def test_damaged_json_is_not_blamed_on_a_missing_game():
+    first, second = golfsolve("deal", 1000, "--count", 2, "--json").stdout.splitlines()
+    assert "line 1: it is not valid JSON" in refusal("odds", "-", stdin=first[:-1] + ",}")
+    damaged = f"{first}\n{second[:-1]},}}"
+    for options in (), ("-v", "A"):
+        assert "line 2: it is not valid JSON" in refusal(
+            "batch", "--deals", "-", *options, stdin=damaged
+        )
+
+
 def test_json_is_solved_as_the_game_that_it_names():
     golf, peaks = (
         golfsolve("deal", 1000, "-v", game, "--json").stdout for game in ("C", "tripeaks")
