@@ -175,8 +175,8 @@ class _Job(ExitStack):
             return games, Seeds(shuffle), shuffle.batch_seeds(first, count)
         with in_file(display_name(self.deals)), open_input(self.deals) as opened:
             typed = games if options.is_typed("--variant") else ()
-            file = DealFile(opened, typed, arrangement(order=self.order), default=games)
-            if not file.variants:
+            file = DealFile(opened, typed, arrangement(order=self.order), games or CLASSIC)
+            if not games and len(file.variants) != 1:  # `grade` has no default, and takes one game
                 raise options.needs_a_variant()
             with progress("Reading", None):
                 decks = self.enter_context(closing(file.stored()))
