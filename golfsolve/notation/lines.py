@@ -36,7 +36,7 @@ _PILES = {
 _NAMES = "|".join(f"(?P<{pile}>{names})" for pile, names in _PILES.items())
 _LABEL = re.compile(
     rf"[\s,;|*#]*(?:{_NAMES})(?: ?pile| cards?)?\b\**\s*"
-    r"(?:\((?P<count>[0-9]{1,3})(?: cards?)?\)\s*)?(?P<colon>[:=]\*{0,2})?",
+    r"(?:\((?P<count>[0-9]{1,3})(?: cards?)?\)\s*)?(?P<colon>[:=]\*{0,2}|is\b)?",
     re.IGNORECASE,
 )
 # `Hole 3` and `Deck 7` are titles, though they start as labels do.
@@ -246,7 +246,11 @@ def _is_prose(words: list[Word]) -> bool:
     texts = [word.text for word in words]
     cards = [card for text in texts if (card := read_card(text))]
     others = [text for text in texts if not read_cards(text.strip(":"))]
-    if len(cards) == len(texts) - 1 > 0 and texts[0].endswith(":") and all(map(has_suit, cards)):
+    if (
+        len(cards) == len(texts) - 1
+        and texts[0].endswith(":")
+        and (cards[1:] or any(map(has_suit, cards)))
+    ):
         return False  # a pile under a label that we do not know
     if any(re.search(r"[^\W\d]{3}", text) for text in others):
         return len(cards) <= len(texts) / 2 + 1 and sum(map(has_suit, cards)) < len(texts) / 2

@@ -115,7 +115,8 @@ def _without_numbers(page: Page, lines: Sequence[Line]) -> tuple[list[Line], str
     for line, label in zip(lines, labels, strict=True):
         if not label or label.number is None:
             raise InputError(
-                "the other lines of the tableau have a number, but not this", line.number
+                "this line has no label such as 'Row 2:', but others do: label all or none",
+                line.number,
             )
     found.sort(key=lambda label: label.number or 0)
     for expected, (number, _, line) in enumerate(found, min(found[0].number or 0, 1)):

@@ -205,6 +205,8 @@ MISTAKES = [
     ("B", b"PK\3\4\0\0\0", "not a text file"),
     ("B", " " * 1_000_001, "over 1 MB"),
     ("B", "A\n" * 400_000, "far more here"),
+    ("tripeaks", "Top: J 10 K\n" + "-\n" * 3 + "Waste is 7\nStock: -", "line 1: 'Top:' .* Row 1:"),
+    ("tripeaks", "J 10 K\nRow 2: -\nWaste is 7\nStock: -", "line 1: this line has no label"),
     ("B", "Deck: 5 cards", "found 0 columns"),
     ("B", None, "expected text"),
 ]
