@@ -91,7 +91,7 @@ def prompt(session: Session) -> str:
         if needs == ["stock"]:
             return "Which card did you draw? > "
         return f"Which card{'s' if needs[1:] else ''} turned up in {_piles(needs, coach.view)}? > "
-    return "Draw, and type d and the card, as in `d 4`> " if asks_for_a_draw(session) else "> "
+    return "Draw a card. If it is a 4, type `d 4`> " if asks_for_a_draw(session) else "> "
 
 
 def asks_for_a_draw(session: Session) -> bool:
@@ -297,9 +297,9 @@ def _end_of_game(coach: Coach) -> list[str]:
     ):
         lines += fair_review_lines(start, review, coach.goal, _MISTAKES_LISTED)
     if best and not coach.challenge:
-        score = f": the best score is {best.score}" if best.optimal else ""
-        status = "won" if coach.is_won else best.status  # the search may have missed this win
-        lines.append(f"Knowing every card, this deal {_DEAL_VERDICTS[status]}{score}.")
+        verdict = [] if coach.is_won else [f"this deal {_DEAL_VERDICTS[best.status]}"]
+        if facts := verdict + [f"the best score is {best.score}"] * best.optimal:
+            lines.append(f"Knowing every card, {': '.join(facts)}.")
     if not (coach.is_won or coach.is_hopeless()):
         lines.append("Type `retry` to restart the deal with the cards that you have seen.")
     elif not coach.is_won and (coach.challenge or not best):

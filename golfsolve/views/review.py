@@ -124,8 +124,8 @@ class _Figures:
         if self._goal == "score":
             verb = "saved" if gain > 0 else "cost"
             return f"The cards that turned up {verb} you {self.amount(abs(gain), self._exact)}."
-        way = "your way" if gain > 0 else "against you"
-        return f"The cards went {way}: {self.amount(gain, self._exact, '+')}."
+        change = self.amount(gain, self._exact, "+")
+        return f"The cards that turned up changed your chance by {change}."
 
 
 def _hindsight_lines(game: History, review: Hindsight) -> list[str]:
