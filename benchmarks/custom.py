@@ -32,7 +32,7 @@ def layouts(report: Report) -> None:
         """Time the sweep alone, since in a small layout shuffling costs more than solving."""
         variant = find_variant(game)
         listed = None if variant.layout.is_columns else list_tableaus(variant.layout)
-        tableaus = len(listed.cards_left) if listed else variant.layout.numbering
+        tableaus = len(listed.cards_left) if listed else variant.layout.combinations
         seeds = np.arange(min(5 * 10**8 // tableaus, 2048) // 64 * 64)
         deals = deals_of(Seeds(SHUFFLES["politaire"]).lot(seeds).decks(variant), variant)
         best_scores(deals, variant, lambda: None)

@@ -26,9 +26,6 @@ class InputError(ValueError):
         return f"{', '.join(where)}: {self.cause}" if where else self.cause
 
 
-LineError = InputError
-
-
 class Choice(NamedTuple):
     """One way to read an ambiguous board, with cards that the user can compare with the table."""
 
@@ -117,11 +114,6 @@ def as_flags(message: str) -> str:
     return re.sub(r"`([a-z_]+)=(?:True|'([^'`]*)')?`", flag, message)
 
 
-def located(cause: str, file: str, line: int | None = None) -> InputError:
-    """Return an error whose message starts with the file's name and the line's number."""
-    return InputError(cause, line, file)
-
-
 @contextmanager
 def in_file(file: str) -> Iterator[None]:
     """Add the file's name to any error or notice. An `OSError` becomes an `InputError`."""
@@ -134,7 +126,7 @@ def in_file(file: str) -> Iterator[None]:
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise located(f"cannot read it: {error.strerror}", file) from None
+        raise InputError(f"cannot read it: {error.strerror}", file=file) from None
 
 
 def whole_number(value: Any, what: str) -> int:

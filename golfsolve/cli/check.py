@@ -10,7 +10,7 @@ import click
 
 from golfsolve.analysis.review import check_game
 from golfsolve.cli import options
-from golfsolve.cli.files import (
+from golfsolve.cli.inputs import (
     choose_position,
     display_name,
     game_of,
@@ -18,7 +18,7 @@ from golfsolve.cli.files import (
     refuse_unused,
 )
 from golfsolve.coach.saved_games import read_own_moves
-from golfsolve.errors import InputError, in_file, located
+from golfsolve.errors import InputError, in_file
 from golfsolve.game.position import Position
 from golfsolve.game.rules import GOALS, SCORINGS
 from golfsolve.game.validation import require_complete
@@ -121,7 +121,7 @@ def check(
             show_check(checked)
     if played.fault:
         cause = f"move {len(checked.game.moves) + 1} is illegal: {played.fault.cause}"
-        complain(located(cause, source, played.fault.line))
+        complain(InputError(cause, played.fault.line, source))
         raise click.exceptions.Exit(1)
 
 

@@ -75,15 +75,15 @@ def deal(
     """
     if as_json:
         options.refuse("--order", because="is for decks as text: JSON labels each part of a deal")
-    first, numbering = settle_seed(number, shuffle)
-    numbering.check_variant(variant)
-    seeds = numbering.batch_seeds(first, count) if count else range(first, first + 1)
+    first, shuffler = settle_seed(number, shuffle)
+    shuffler.check_variant(variant)
+    seeds = shuffler.batch_seeds(first, count) if count else range(first, first + 1)
     if as_json:
         for seed in seeds:
-            origin = {"variant": variant.name, "shuffle": numbering.name, "seed": seed}
-            write_json({**origin, "position": board_json(deal_one(seed, variant, numbering))})
+            origin = {"variant": variant.name, "shuffle": shuffler.name, "seed": seed}
+            write_json({**origin, "position": board_json(deal_one(seed, variant, shuffler))})
     elif count or order is not None:
-        show_decks(seeds, variant, numbering, DEFAULT_ORDER if order is None else read_order(order))
+        show_decks(seeds, variant, shuffler, DEFAULT_ORDER if order is None else read_order(order))
     else:
-        write(board_text(deal_one(first, variant, numbering)))
-    note_repeats(seeds, numbering)
+        write(board_text(deal_one(first, variant, shuffler)))
+    note_repeats(seeds, shuffler)

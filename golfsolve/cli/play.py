@@ -7,8 +7,8 @@ from typing import Any
 import click
 
 from golfsolve.cli import options
-from golfsolve.cli.files import display_name, game_of, read_small_file, refuse_unused
-from golfsolve.errors import InputError, in_file, located, notice, notices_to
+from golfsolve.cli.inputs import display_name, game_of, read_small_file, refuse_unused
+from golfsolve.errors import InputError, in_file, notice, notices_to
 from golfsolve.game.rules import GOALS, HOLES
 from golfsolve.game.variants import Variant
 from golfsolve.notation.games import find_variant
@@ -108,7 +108,7 @@ def _game_named(name: str) -> Variant:
     except InputError as error:
         is_a_path = "." in name or os.sep in name
         cause = "there is no such file" + ("" if is_a_path else f", and {error}")
-        raise located(cause, name) from None
+        raise InputError(cause, file=name) from None
 
 
 @click.command()
@@ -158,8 +158,8 @@ def course(
         raise InputError("--goal score is heeded only by the expert player")
     if goal == "win" and not player:
         raise InputError("--goal win needs a --player: the solver always plays a hole for score")
-    first, numbering = settle_seed(start, shuffle)
-    seeds, shuffle = range(first, first + holes), numbering.name
+    first, shuffler = settle_seed(start, shuffle)
+    seeds, shuffle = range(first, first + holes), shuffler.name
     work = partial(play_course, seeds, variants, shuffle, budget, player, goal)
     cards = with_spinner("Playing", work)
     if not as_json:

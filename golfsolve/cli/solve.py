@@ -15,7 +15,7 @@ from golfsolve.analysis.aims import deduced
 from golfsolve.analysis.simulate import simulate
 from golfsolve.analysis.solve import Question, analyse, settle_question
 from golfsolve.cli import BAD_INPUT, options
-from golfsolve.cli.files import choose_position, display_name, game_of, open_input, refuse_unused
+from golfsolve.cli.inputs import choose_position, display_name, game_of, open_input, refuse_unused
 from golfsolve.errors import InputError, in_file, notice, notices_to
 from golfsolve.game.cards import UNSEEN
 from golfsolve.game.position import Position
@@ -128,10 +128,10 @@ def seed(number: int | str, shuffle: str | None, **settings: Any) -> None:
     golfsolve seed 1004 -v tripeaks --points classic
     golfsolve seed 1000 -v B --player expert
     """
-    request, (number, numbering) = _Request(**settings), settle_seed(number, shuffle)
-    positions = [numbered_deal(number, each, numbering.name) for each in request.variants]
-    origin = {"shuffle": numbering.name, "seed": number}
-    request.answer(f"Seed {number} ({numbering.name})", positions, origin, every_move=False)
+    request, (number, shuffler) = _Request(**settings), settle_seed(number, shuffle)
+    positions = [numbered_deal(number, each, shuffler.name) for each in request.variants]
+    origin = {"shuffle": shuffler.name, "seed": number}
+    request.answer(f"Seed {number} ({shuffler.name})", positions, origin, every_move=False)
 
 
 @click.command()

@@ -19,7 +19,7 @@ import click
 
 from golfsolve.analysis.solve import ENGINES
 from golfsolve.cli import options
-from golfsolve.cli.files import display_name, open_input
+from golfsolve.cli.inputs import display_name, open_input
 from golfsolve.dealing.shuffles import find_shuffle
 from golfsolve.errors import InputError, RunError, counted, in_file, notice, quoted
 from golfsolve.files import OutputFile

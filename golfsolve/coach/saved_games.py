@@ -7,7 +7,7 @@ from functools import reduce
 from typing import Any, NamedTuple
 
 from golfsolve.coach.attempt import Attempt, Origin, Round
-from golfsolve.errors import InputError, LineError, notice, quoted
+from golfsolve.errors import InputError, notice, quoted
 from golfsolve.game.cards import UNSEEN
 from golfsolve.game.history import History, cards_by_location
 from golfsolve.game.position import Position
@@ -32,7 +32,7 @@ class SavedGame(NamedTuple):
     round: Round | None = None
     goal: Goal | None = None  # if the player chose one
     remove: str | None = None  # the challenge, as in "K=2"
-    fault: LineError | None = None  # why the file's next move is illegal
+    fault: InputError | None = None  # why the file's next move is illegal
 
 
 def saved_text(saved: SavedGame) -> str:
@@ -105,7 +105,7 @@ def _damaged(cause: str) -> InputError:
 
 def _read_try(
     fields: dict[str, Any], variant: Variant, peek: bool
-) -> tuple[Attempt, LineError | None]:
+) -> tuple[Attempt, InputError | None]:
     """Return a try as far as its first illegal move, and why that is illegal."""
     board, number = fields.get("position"), fields.get("try", 1)
     if not isinstance(board, dict):

@@ -213,9 +213,9 @@ class Session:
     def deal(self, seed: str) -> None:
         """Start a game or a round from a seed as it was typed, which may be random or winnable."""
         holes = self.settings.holes
-        first, numbering = settle_seed(self._chosen_seed(seed), self.settings.shuffle)
-        numbering.check_seed(first + (holes or 1) - 1)
-        origin = Origin(numbering.name, first)
+        first, shuffler = settle_seed(self._chosen_seed(seed), self.settings.shuffle)
+        shuffler.check_seed(first + (holes or 1) - 1)
+        origin = Origin(shuffler.name, first)
         self._begin([self._dealt(origin)], origin, Round(holes) if holes else None)
 
     def _chosen_seed(self, text: str) -> int | str:

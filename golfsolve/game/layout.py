@@ -38,8 +38,8 @@ class Layout:
         for pile, covers in enumerate(self.covered_by, 1):
             if stray := [cover + 1 for cover in covers if not 0 <= cover < self.piles]:
                 raise InputError(f"place {pile} is covered by {stray[0]}, which is no place")
-        if self.numbering >= 1 << TABLEAU_BITS:
-            size = f"2^{math.log2(self.numbering):.1f}"
+        if self.combinations >= 1 << TABLEAU_BITS:
+            size = f"2^{math.log2(self.combinations):.1f}"
             raise InputError(
                 f"the layout is too large: numbering its tableaus takes {size} numbers, and the "
                 f"limit is below 2^{TABLEAU_BITS}"
@@ -147,7 +147,7 @@ class Layout:
 
         The number of cards left in each chain then identifies a tableau. A card's *cell* is
         `pile * height` plus the number of cards under it in its pile. Taking the longest chain
-        first keeps `numbering` low.
+        first keeps `combinations` low.
         """
         if self.is_columns:
             return tuple(map(tuple, self.in_piles(range(self.size))))
@@ -162,7 +162,7 @@ class Layout:
         return tuple(chains)
 
     @cached_property
-    def numbering(self) -> int:
+    def combinations(self) -> int:
         """How many combinations of lengths the chains can have. With columns, each is a tableau."""
         return math.prod(len(chain) + 1 for chain in self.chains)
 

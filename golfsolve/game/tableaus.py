@@ -65,7 +65,7 @@ def list_tableaus(layout: Layout) -> Tableaus | None:
         sources, played = np.nonzero(free & (heights > 0))
         return heights, filled, sources, played
 
-    layers = [np.array([layout.numbering - 1])]
+    layers = [np.array([layout.combinations - 1])]
     while len(layers[-1]):
         *_, sources, played = look_at(layers[-1])
         layers.append(np.unique(layers[-1][sources] - strides[played]))

@@ -12,7 +12,7 @@ from golfsolve.game.rules import RULES, Goal, Rule
 
 MOST_DECKS, MOST_JOKERS = 4, 8
 DEFAULT_BUDGET = 200_000_000
-SMALL_LAYOUT = 1 << 21  # up to this `Layout.numbering`, the best score is quickly proven
+SMALL_LAYOUT = 1 << 21  # up to this `Layout.combinations`, the best score is quickly proven
 
 
 @dataclass(frozen=True, repr=False)
@@ -95,7 +95,7 @@ class Variant:
     @property
     def is_small(self) -> bool:
         """Whether the best score is quick to prove, so that the search needs no budget."""
-        return self.layout.numbering <= SMALL_LAYOUT
+        return self.layout.combinations <= SMALL_LAYOUT
 
     @property
     def default_goal(self) -> Goal:

@@ -26,7 +26,11 @@ class Advice(NamedTuple):
 def lattice_lacks(variant: Variant) -> str | None:
     """Say what this game lacks, if anything, for the lattice to value every opening exactly."""
     layout = variant.layout
-    if not layout.is_columns or layout.piles > _MOST_COLUMNS or layout.numbering > GOLF.numbering:
+    if (
+        not layout.is_columns
+        or layout.piles > _MOST_COLUMNS
+        or layout.combinations > GOLF.combinations
+    ):
         return "columns with no more tableaus than Golf has"
     if len(variant.deck) != 52 or variant.out_of_play or variant.stock_size > _MOST_STOCK:
         return f"one whole deck with no Jokers, and a stock of under {_MOST_STOCK + 1} cards"

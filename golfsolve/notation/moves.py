@@ -202,8 +202,8 @@ def _from_lines(lines: Lines, variant: Variant) -> list[_Move]:
         if not rows:
             raise _not_a_move(line, number)
         notice(f"line {number}, {quoted(line)}, is read as a title")
-    numbering = _move_numbers([tokens for _, tokens in rows])
-    return [move for text, tokens in rows for move in _moves(text, tokens, numbering)]
+    move_numbers = _move_numbers([tokens for _, tokens in rows])
+    return [move for text, tokens in rows for move in _moves(text, tokens, move_numbers)]
 
 
 def _is_title(text: str) -> bool:
@@ -282,9 +282,9 @@ def _move_numbers(rows: Sequence[Sequence[_Token]]) -> set[int]:
     return set()
 
 
-def _moves(text: str, tokens: Sequence[_Token], numbering: set[int]) -> list[_Move]:
+def _moves(text: str, tokens: Sequence[_Token], move_numbers: set[int]) -> list[_Move]:
     """Turn one line's tokens into moves."""
-    own = [token for token in tokens if id(token) not in numbering]
+    own = [token for token in tokens if id(token) not in move_numbers]
     cells = [cell for cell in _CELL_BREAK.split(text) if cell.strip()]
     if len(own) == 2 and len(cells) == len(tokens) and "card" in (own[0].kind, own[1].kind):
         # In a spreadsheet's row, a card and its pile are one move, in either order.

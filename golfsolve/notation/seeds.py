@@ -28,16 +28,16 @@ def settle_seed(seed: int | str, shuffle: str | None) -> tuple[int, Shuffle]:
     """Return a seed's number and its shuffle. A prefix of `#` or `ms` implies a PySolFC shuffle."""
     shown = PYSOL_NUMBER.fullmatch(seed.strip()) if isinstance(seed, str) else None
     if not shown:
-        numbering = find_shuffle(shuffle)
-        return numbering.check_seed(seed), numbering
-    numbering = find_shuffle("pysol-ms" if shown[1] else "pysol")
-    if shuffle is not None and find_shuffle(shuffle).name not in ("pysol", numbering.name):
+        shuffler = find_shuffle(shuffle)
+        return shuffler.check_seed(seed), shuffler
+    shuffler = find_shuffle("pysol-ms" if shown[1] else "pysol")
+    if shuffle is not None and find_shuffle(shuffle).name not in ("pysol", shuffler.name):
         raise InputError(f"{quoted(seed)} is a PySolFC number, so it cannot be one of {shuffle}")
-    return numbering.check_seed(int(shown[2])), numbering
+    return shuffler.check_seed(int(shown[2])), shuffler
 
 
 def numbered_deal(seed: int | str, variant: VariantName, shuffle: str | None = None) -> Position:
     """Return the opening position of a seed, in a game and a shuffle given by their names."""
     game = find_variant(variant)
-    number, numbering = settle_seed(seed, shuffle)
-    return deal(number, game, numbering)
+    number, shuffler = settle_seed(seed, shuffle)
+    return deal(number, game, shuffler)

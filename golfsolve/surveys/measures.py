@@ -97,7 +97,7 @@ class Solved(Scored):
     @property
     def largest_chunk(self) -> int:
         if self.engine == "sweep":
-            tableaus = self.variant.layout.numbering  # the more there are, the slower each deal
+            tableaus = self.variant.layout.combinations  # the more there are, the slower each deal
             return 2048 if tableaus < 10**6 else 256 if tableaus <= 1 << 24 else VECTOR_BYTES
         return 1 if self.goal == "score" and not self.variant.is_small else 64
 

@@ -27,8 +27,8 @@ _LANES_FOR_ONE = 4
 def count_tableaus(layout: Layout) -> int | None:
     """Count a layout's tableaus, or return None if there are too many for the sweep."""
     if layout.is_columns:
-        fits = fits_odometer(layout) or layout.numbering <= MOST_LISTED
-        return layout.numbering if fits else None
+        fits = fits_odometer(layout) or layout.combinations <= MOST_LISTED
+        return layout.combinations if fits else None
     listed = list_tableaus(layout)
     return listed and len(listed.cards_left)
 
@@ -39,7 +39,7 @@ def best_scores(deals: Deals, variant: Variant, heartbeat: Heartbeat) -> Integer
     The game must let the player draw freely, and have a layout that `count_tableaus` counts.
     """
     layout = variant.layout
-    is_large = layout.numbering >= _WORTH_SORTING
+    is_large = layout.combinations >= _WORTH_SORTING
     order = _order_by_hosts(deals, variant) if is_large else slice(None)
     draws = np.empty((layout.size + 1, len(deals)), np.uint8)
     if fits_odometer(layout):
@@ -69,7 +69,7 @@ def best_line(ranks: Ranks, variant: Variant, heartbeat: Heartbeat) -> list[int]
     tableau = np.take_along_axis(ranks.tableau, gaps_first, axis=1)
     waste, stock = np.array([ranks.waste], np.uint8), ranks.stock[None]
     deal, layout = Deals(tableau[None], waste, stock, out_of_play=stock[:, :0]), variant.layout
-    with _reserved(ring_bytes(layout, _LANES_FOR_ONE) + layout.numbering, heartbeat):
+    with _reserved(ring_bytes(layout, _LANES_FOR_ONE) + layout.combinations, heartbeat):
         odometer = Odometer(variant, _LANES_FOR_ONE, keeps_trail=True)
         _run(odometer, deal, variant, heartbeat)
         return odometer.best_line(ranks)

@@ -30,12 +30,12 @@ _SLICE = 1 << 20  # tableaus between heartbeats, a fraction of a second
 def fits_odometer(layout: Layout) -> bool:
     """Say whether the odometer can count through a layout's tableaus."""
     shape_fits = layout.is_columns and layout.piles > 1 and layout.height <= _TALLEST
-    return shape_fits and layout.numbering <= _MOST_TABLEAUS
+    return shape_fits and layout.combinations <= _MOST_TABLEAUS
 
 
 def ring_bytes(layout: Layout, lanes: int) -> int:
     """Return about how large the ring buffers are. An odometer needs little other memory."""
-    return lanes * layout.numbering // layout.height
+    return lanes * layout.combinations // layout.height
 
 
 def best_lanes(layout: Layout) -> int:
@@ -56,7 +56,7 @@ class Odometer:
     def __init__(self, variant: Variant, lanes: int, keeps_trail: bool = False) -> None:
         self._variant, self.lanes, layout = variant, lanes, variant.layout
         self._work = work = _new_workspace(layout, most_hosts(variant), lanes)
-        self._trail = np.empty(layout.numbering if keeps_trail else 0, np.uint8)
+        self._trail = np.empty(layout.combinations if keeps_trail else 0, np.uint8)
         spots = len(work["hosts"])
         self.tables = work["refuses"].reshape(spots, spots, -1), work["hosts"], work["host_counts"]
         # By spot, the cell of the card taken last and of the card exposed next. Two extra cells
@@ -69,7 +69,7 @@ class Odometer:
         """Return, by cards removed and lane, the fewest draws that remove that many."""
         work, levels = self._work, self._variant.layout.height + 1
         work["column_0_refuses"] = self.tables[0][:levels].swapaxes(0, 1)
-        rows, step = self._variant.layout.numbering // levels, _SLICE // levels
+        rows, step = self._variant.layout.combinations // levels, _SLICE // levels
         for first in range(0, rows, step):
             heartbeat()
             _sweep_rows(work, first, min(first + step, rows), self._trail)
