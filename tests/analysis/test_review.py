@@ -137,7 +137,7 @@ def test_the_text_lists_only_clear_costs_and_its_figures_add_up(seed, game):
     assert game == "B" or len(clear) < len(fair["mistakes"])
     cost = figure("cost you ")
     assert cost == pytest.approx(sum(float(each) for _, each in rows) + figure("to call, "))
-    assert figure("start: ") - cost + figure("went .*: ") == pytest.approx(100 * played.won)
+    assert figure("start: ") - cost + figure("chance by ") == pytest.approx(100 * played.won)
 
 
 def test_the_text_of_a_review_for_score():

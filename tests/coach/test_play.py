@@ -224,7 +224,7 @@ def test_ways_to_mend_one_wrong_card(mending):
 
 def test_a_drawn_card_typed_as_a_move_is_explained():
     board = ["Stock: 3 2 5", "Waste: 3", "4 K", "9", "Q", "K 2", "-", "-", "-"]
-    assert "as in `d 4`> 5\nColumn 5 is empty.\nIf 5 is the card that you drew, type `d 5`." in (
+    assert "type `d 4`> 5\nColumn 5 is empty.\nIf 5 is the card that you drew, type `d 5`." in (
         screens("play", "-v", "B", lines=[*board, "4", "5"])
     )
 
