@@ -189,7 +189,7 @@ class _Job(ExitStack):
     @contextmanager
     def running(self, measures: Sequence[Measure]) -> Iterator[tuple[Workers, CsvOutput | None]]:
         """Open any CSV, connect to any cluster, and yield the workers and the CSV."""
-        from golfsolve.surveys.csv_output import open_output
+        from golfsolve.surveys.csv_output import CsvFile, open_output
         from golfsolve.surveys.run import Workers, connect
 
         csv, workers = None, Workers(self.jobs)
@@ -200,7 +200,12 @@ class _Job(ExitStack):
                 csv = stack.enter_context(open_output(self.output, measures, mode, keep))
             if self.scheduler is not None:
                 workers = stack.enter_context(connect(self.scheduler, self.jobs))
-            yield workers, csv
+            try:
+                yield workers, csv
+            except KeyboardInterrupt:
+                if isinstance(csv, CsvFile) and csv.begun:
+                    notice(f"{csv.name} has the rows so far, and --resume continues it.")
+                raise
 
     def summarise(
         self, measures: Sequence[Measure], source: DealSource, seeds: range

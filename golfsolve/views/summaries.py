@@ -11,7 +11,7 @@ from click import style
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import counted, listed, printable, quoted
 from golfsolve.game.layout import GOLF
-from golfsolve.game.rules import HOLES
+from golfsolve.game.rules import HOLES, PAR
 from golfsolve.game.variants import Variant
 from golfsolve.notation.games import base_title, changes_between, short_names
 from golfsolve.surveys import wolter
@@ -242,6 +242,8 @@ def _which_deals(
         many = f"{most.repeats:,}" if len(alike) == 1 else f"Up to {most.repeats:,}"
         why = ": seeds such as 12 and 1212 shuffle alike" * (most.measure.shuffle in SHUFFLES)
         yield f"{many} of them repeat{'s' * (most.repeats == 1)} an earlier deal{why}."
+        if why and most.first_seed < 1000:
+            yield "With --start 1000, few do."
     if csv_file:
         yield f"The rows are in {printable(csv_file)}."
 
@@ -349,6 +351,8 @@ def _notes_on_win_rates(tallies: Sequence[ScoreTally]) -> Iterator[str]:
         yield f"{which} best play knowing every card, even the order of the stock."
     if players - {None}:
         yield "A player sees only the cards that are face up."
+    if not has_many_games(tallies) and any(_round_chance(tally, 0) for tally in tallies):
+        yield f"A round of 9 deals is won if its scores total 0 or less. Par is {HOLES * PAR}."
     if any(tally.unproven for tally in tallies):
         yield text.BOUND_NOTE
     if any(tally.count_by("status")["unknown"] for tally in tallies):
@@ -375,9 +379,9 @@ def _grades(tally: GradeTally, names: Names) -> Iterator[str]:
     for grade, wins in tally.win_shares.items():
         count, won = tally.counts[grade], "never" if grade == "lost" else _sampled(wins, 1)
         rows.append([grade, f"{count:,}", text.percent(count / tally.deals, 0), won])
-    yield from text.table(["Grade", "Deals", "Share", "An ordinary player wins"], rows, (1, 2, 3))
+    yield from text.table(["Grade", "Deals", "Of all", "An ordinary player wins"], rows, (1, 2, 3))
 
-    notes = []
+    notes = ["A grade ranks a deal among the winnable deals of its own game."]
     if rare := tally.rare_grades:
         shares = listed(f"{text.percent(share, 0)} are {grade}" for grade, share in rare.items())
         notes.append(f"Some grades are rare in this game: of its winnable deals, {shares}.")
@@ -387,8 +391,7 @@ def _grades(tally: GradeTally, names: Names) -> Iterator[str]:
     if 3 * never_won > winnable:
         deals = f"{never_won:,} of the {counted(winnable, 'winnable deal')}"
         notes.append(f"The player never won {deals}, so near misses set their difficulty.")
-    if notes:
-        yield from ["", *text.wrapped(" ".join(notes))]
+    yield from ["", *text.wrapped(" ".join(notes))]
 
     yield from _each_grade(tally)
 

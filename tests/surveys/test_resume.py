@@ -36,6 +36,7 @@ def test_a_stopped_run_resumes_to_the_same_bytes(path, tmp_path, how):
         errors = process.communicate(timeout=120)[1]
     if how == "SIGINT":
         assert (process.returncode, errors.splitlines()[-1]) == (130, "Interrupted.")
+        assert "--resume continues it" in errors
         assert path.read_bytes().endswith(b",true,score,\n")
     job = ("batch", "--count", path.read_bytes().count(b"\n") // 3 + 100)
     assert answers(*job, "-o", path, "--resume") == answers(*job, "-o", tmp_path / "unbroken.csv")
