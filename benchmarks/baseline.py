@@ -74,11 +74,14 @@ def first_seed(checkout: Path) -> float:
     return cost.wall
 
 
-def first_prompt(checkout: Path) -> float:
+def first_advice(checkout: Path) -> float:
     """Return the seconds until `play`, on a terminal, has given its advice and asks for a move."""
     began = time.perf_counter()
-    with pexpect.spawn(GOLFSOLVE[0], [*GOLFSOLVE[1:], *PLAY], cwd=checkout, timeout=600) as play:
-        play.expect("Chance to win.*>")
+    with pexpect.spawn(GOLFSOLVE[0], [*GOLFSOLVE[1:], *PLAY], cwd=checkout, timeout=120) as play:
+        play.expect("> ")
+        if b"Chance to win" not in play.before:  # it gives advice only when asked
+            play.sendline("hint")
+            play.expect("Chance to win.*>")
         return time.perf_counter() - began
 
 
@@ -92,7 +95,7 @@ def start_up(report: Report, earlier: Path, rounds: int) -> None:
     commands: dict[str, Callable[[Path], float]] = {
         "`seed 98270 -v A`, warm": partial(warm, SEED),
         "`odds` late in a game, warm": partial(warm, LATE_ODDS),
-        "`play` to its first prompt, warm": first_prompt,
+        "`play` to its first advice, warm": first_advice,
     }
     for name, seconds in commands.items():
         for checkout in HERE, earlier:
