@@ -55,7 +55,7 @@ class Odometer:
 
     def __init__(self, variant: Variant, lanes: int, keeps_trail: bool = False) -> None:
         self._variant, self.lanes, layout = variant, lanes, variant.layout
-        self._work = work = _new_workspace(layout, most_hosts(variant), lanes)
+        self._work = work = _new_workspace(layout, most_hosts(variant), lanes, keeps_trail)
         self._trail = np.empty(layout.combinations if keeps_trail else 0, np.uint8)
         spots = len(work["hosts"])
         self.tables = work["refuses"].reshape(spots, spots, -1), work["hosts"], work["host_counts"]
@@ -114,7 +114,7 @@ class Odometer:
         return line
 
 
-def _new_workspace(layout: Layout, hosts: int, lanes: int) -> Record:
+def _new_workspace(layout: Layout, hosts: int, lanes: int, keeps_trail: bool) -> Record:
     """Return a record that holds all that a sweep reads and writes.
 
     A spot is a column and how many cards have been taken from it: `column * levels + taken`. Its
@@ -144,7 +144,8 @@ def _new_workspace(layout: Layout, hosts: int, lanes: int) -> Record:
         ("writing", "u4", columns),
         ("taken", "u1", columns + 1),  # the digits, and a spare one for the last carry
         ("host_counts", "u1", spots),
-        ("reached", "u4", layout.size + 1),  # with a trail: by cards removed, one such tableau
+        # With a trail: by cards removed, one such tableau. Its size tells the compiler which it is.
+        ("reached", "u4", (layout.size + 1 if keeps_trail else 1,)),
     ]
     workspace = aligned((1,), np.dtype(fields))[0]
     workspace["ring_starts"] = ring_starts
@@ -231,7 +232,7 @@ def _leave_trail(work: Record, row: int, removed: int, trail: Bytes) -> None:
 def _sweep_rows(work: Record, first: int, end: int, trail: Bytes) -> None:
     """Sweep some rows into `fewest_draws`. Unless `first` is 0, go on from the last call's `end`.
 
-    This assumes that the workspace's inputs hold the deals. `trail` is filled unless it is empty.
+    This assumes that the workspace's inputs hold the deals. It fills `trail` if it keeps one.
     """
     columns, levels = _shape(work)
     if first == 0:
@@ -251,7 +252,7 @@ def _sweep_rows(work: Record, first: int, end: int, trail: Bytes) -> None:
         for taken in range(levels):
             so_far = load(work.fewest_draws, removed + taken)
             store(work.fewest_draws, removed + taken, minimum(so_far, load(work.fewest, taken)))
-        if len(trail):
+        if len(work.reached) > 1:
             _leave_trail(work, row, removed, trail)
 
         # Advance each ring by one row, and then the odometer.
