@@ -23,7 +23,7 @@ COMMANDS = {
     },
     "Play without peeking": {
         "play": ("play", "Play a deal, or be coached through the game on your table."),
-        "odds": ("solve", "Find the best move without seeing the hidden cards."),
+        "odds": ("odds", "Find the best move without seeing the hidden cards."),
         "check": ("check", "Replay a game, and find where it went wrong."),
     },
     "Measure many deals": {

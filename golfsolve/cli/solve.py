@@ -1,12 +1,8 @@
-"""`seed`, `solve` and `odds`: the commands that answer for one position.
-
-`solve` and `odds` import what only they need when they run, so that `seed` starts sooner.
-"""
+"""`seed` and `solve`: the commands that solve one deal at a time."""
 
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -15,18 +11,15 @@ from golfsolve.analysis.aims import deduced
 from golfsolve.analysis.simulate import simulate
 from golfsolve.analysis.solve import Question, analyse, settle_question
 from golfsolve.cli import BAD_INPUT, options
-from golfsolve.cli.inputs import choose_position, display_name, game_of, open_input, refuse_unused
-from golfsolve.errors import InputError, in_file, notice, notices_to
-from golfsolve.game.cards import UNSEEN
+from golfsolve.cli.inputs import display_name, open_input
+from golfsolve.errors import InputError, in_file, notice
 from golfsolve.game.position import Position
-from golfsolve.game.rules import GOALS, SCORINGS, Goal
-from golfsolve.game.validation import require_complete
+from golfsolve.game.rules import GOALS, SCORINGS
 from golfsolve.game.variants import Variant
-from golfsolve.game.view import view_of
 from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.seeds import numbered_deal, settle_seed
 from golfsolve.views.answers import Answer, answer_json, show_answers
-from golfsolve.views.terminal import complain, with_progress, with_spinner, write_json
+from golfsolve.views.terminal import complain, with_spinner, write_json
 
 if TYPE_CHECKING:
     from golfsolve.notation.deal_files import Deal
@@ -186,76 +179,3 @@ def _deals(file: str, variants: tuple[Variant, ...], given: Arrangement) -> Iter
                 if remark:
                     notice(remark)
             yield deal._replace(positions=positions)
-
-
-@click.command()
-@options.position
-@options.one_variant(unless_saved=True)
-@options.choice(
-    "--goal",
-    GOALS,
-    default="win",
-    show_default=True,
-    help="Play for the best chance to win, or for the best expected score.",
-)
-@click.option(
-    "--as-dealt", is_flag=True, help="Insist that the board names every card, as a whole deal does."
-)
-@click.option(
-    "--estimate",
-    is_flag=True,
-    help="Answer quickly, with an estimate where an exact answer would be slow.",
-)
-@options.as_json
-def odds(
-    file: str | None,
-    seed: int | str | None,
-    shuffle: str | None,
-    given: Arrangement,
-    variant: Variant | None,
-    goal: Goal,
-    as_dealt: bool,
-    estimate: bool,
-    as_json: bool,
-) -> None:
-    """Find the best move without seeing the hidden cards.
-
-    It gives the chance to win after each legal move. Give the position as a board in FILE, written
-    as for `solve`, or as --seed. Write ?? for a card that is face down. If a board names every
-    card, those that the game deals face down are hidden for you.
-
-    The stock's order is ignored, so a count will do, as in `Stock: 12 cards`. If you know its
-    order, use `solve` instead.
-
-    The answer is exact for Golf and games of its size, if the board shows which cards are in the
-    stock. Early in a game that can take a minute, and gigabytes of memory. Any other answer is
-    marked as an estimate.
-
-    \b
-    golfsolve odds board.txt -v tripeaks
-    golfsolve odds --seed 1000 -v B --estimate
-    """
-    from golfsolve.analysis.odds import odds_along
-    from golfsolve.views.odds import odds_json, show_odds
-
-    refuse_unused(file, seed, shuffle)
-    variant = game_of(file, variant)
-    position = choose_position(file, seed, variant, shuffle, given, hidden_stock=not as_dealt)
-    if as_dealt:
-        require_complete(position)
-    if file is not None and _lists_its_stock(file, variant, given):
-        notice("odds ignores the order of the stock. If you know that order, use `golfsolve solve`")
-    view = view_of(position)
-    [found] = with_progress("Weighing the moves", partial(odds_along, [view], goal, estimate))
-    if as_json:
-        write_json({"variant": variant.name, "goal": goal, **odds_json(found)})
-    else:
-        show_odds(view, goal, found)
-
-
-def _lists_its_stock(file: str, variant: Variant, given: Arrangement) -> bool:
-    """Say whether a board names the stock's cards in an order, which `solve` could use."""
-    with suppress(InputError), notices_to(lambda message: None):
-        stock = choose_position(file, None, variant, None, given).stock
-        return len(stock) > 1 and UNSEEN not in stock
-    return False
