@@ -221,11 +221,12 @@ def test_no_kernel_is_loaded_after_preparing():
         import sys
         from golfsolve import Position
         from golfsolve.analysis.odds import Adviser
+        from golfsolve.game.view import view_of
         from golfsolve.jit import loader
         position, adviser = Position.from_seed(1, sys.argv[1]), Adviser()
-        adviser.prepare(position.view())
+        adviser.prepare(view_of(position))
         loader.load = None
-        while moves := adviser.odds(position.view(), "win").moves:
+        while moves := adviser.odds(view_of(position), "win").moves:
             position = position.after(moves[0].source)
     """
     for game in "B", "tripeaks+face-up", "elevator", "black-hole":
