@@ -15,7 +15,7 @@ from golfsolve import RunError
 from golfsolve.jit import cache, compiler, kernel, loader
 from running import DATA, golfsolve, start
 
-SMALL_JOB = ("deal", 0, "--count", 2000)  # which needs one small kernel
+SMALL_JOB = ("deal", 10_000, "--count", 2000)  # which needs one small kernel
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX")
 Pair = namedtuple("Pair", "numbers weight")
 
