@@ -27,8 +27,8 @@ def read_tableau(page: Page, lines: list[Line], given: Arrangement) -> dict[Arra
     if not layout.is_columns and given.lines == "columns":
         raise InputError(f"{given} cannot apply: {page.variant.title} has rows, and no columns")
 
-    shown = None
-    if has_numbers(page, written):
+    shown, is_numbered = None, has_numbers(page, written)
+    if is_numbered:
         written, shown = _without_numbers(page, written)
         if shown and given.lines not in (None, shown):
             given.require(shown, f"the board, whose labels show {shown}")
@@ -38,7 +38,7 @@ def read_tableau(page: Page, lines: list[Line], given: Arrangement) -> dict[Arra
     kind = shown or given.lines or ("rows" if _must_be_rows(page, written) else None)
     if kind == "rows":
         return {given: _as_rows(page, written[:: -1 if given.is_upward else 1], bool(given.lines))}
-    columns = _as_columns(page, written if shown else with_empty_columns(page, lines))
+    columns = _as_columns(page, written if is_numbered else with_empty_columns(page, lines))
     if given.is_upward:
         return {given: [column[::-1] for column in columns]}
     sizes = list(map(len, columns))

@@ -292,6 +292,13 @@ def test_tripeaks_however_it_is_typed(path):
     assert ranks(found) == ranks(Position.from_seed(1004, "tripeaks"))
 
 
+@pytest.mark.parametrize("suits", ["", "[SHCD]"])
+def test_a_spreadsheets_own_numbers_are_no_cards(suits):
+    body = [f"{n},{column[:8]}" for n, column in enumerate(COLUMNS, 1)]
+    text = re.sub(rf"(?<=[\dATJQK]){suits}\b", "", lines(*body, "Waste: QC", "Stock: -"))
+    assert ranks(Position.parse(text, "B"))[:2] == ["TQ4", "775"]
+
+
 def test_rows_as_on_a_screen():
     found = Position.parse((DATA / "aligned-rows.txt").read_bytes(), "B")
     assert ranks(found)[:7] == ["767", "83", "T3264", "K", "", "25", ""]
