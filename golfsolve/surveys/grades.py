@@ -243,7 +243,8 @@ class Wanted:
         """Raise InputError if no deal could be wanted, whatever its cards."""
         shares = six_decimals(np.arange(tries + 1) / tries)
         if not len(shares := shares[self._in_range(shares)]):
-            raise InputError(f"no share of {tries:,} tries is in that range: raise --tries")
+            cause = f"no share of {tries:,} tries is in that range"
+            raise InputError(f"{cause}: raise {option('tries')}")
         floors = [FLOORS.get(grade, 0) for grade in self.grades if grade in WINNABLE_GRADES]
         if self.percent and min(floors, default=2) > shares.max():
             needs = f"easy needs {FLOORS['easy']:.0%} and medium {FLOORS['medium']:.0%}"
@@ -381,7 +382,7 @@ class Grading(Survey):
             if (won["grade"] != grade_of(won["win_share"], won["difficulty"])).any():
                 raise csv.refusal(
                     "its grades ignore the win shares that easy and medium need, so they are from "
-                    "an earlier golfsolve. To grade again, give --force in place of --resume"
+                    f"an earlier golfsolve. To grade again, give {option('force', True)} instead"
                 )
             count += len(rows)
             all_wanted &= not self.wanted or bool(self.wanted.matches(rows).all())
@@ -393,12 +394,12 @@ class Grading(Survey):
         fields = ["seed", "win_share"]
         again = self._grade_again(telling["seed"])
         if [row for rows in again for row in rows[fields].tolist()] != telling[fields].tolist():
-            raise csv.refusal("it is from a job with another --tries")
+            raise csv.refusal(f"it is from a job with another {option('tries')}")
         # A file may have a deal twice, so both sides leave out the repeats.
         again, kept = self._grade_again(range(seeds.start, first["seed"][-1] + 1)), set[int]()
         fresh = [row for rows in again for row in rows[self._choose(rows, kept)][fields].tolist()]
         if not all_wanted or fresh != first[self._choose(first, set())][fields].tolist():
-            options = "--only, --win-share, --tries or --start"
+            options = listed(map(option, ["only", "win_share", "tries", "start"]), "or")
             raise csv.refusal(f"it is from a job with another {options}, or rows are missing")
         if self.count and count > self.count:
             raise csv.goes_past(self.count)

@@ -200,7 +200,7 @@ def test_grades_without_floors_open_as_stored_but_do_not_resume(tmp_path):
     [summary] = answers("report", path)
     assert summary["grades"]["easy"] == old.count(",easy") > 0
     job = ("grade", "-v", "A", "--start", 1000, "--count", 30, "-o", path)
-    assert "give --force in place of --resume" in refusal(*job, "--resume")
+    assert "give --force instead" in refusal(*job, "--resume")
     assert path.read_text() == old
     golfsolve(*job, "--force")
     assert re.sub(",[a-z]+\n", "", path.read_text()) == re.sub(",[a-z]+\n", "", old)
