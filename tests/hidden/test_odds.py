@@ -143,9 +143,9 @@ def test_a_seed_shows_only_what_the_game_does():
         text,
         "\n".join([*position.text().splitlines()[:2], *bracketed, last]),
         f"{last} 2D",
+        position.text(),
     ):
         assert odds(Position.parse(board, "tripeaks", hidden_stock=True)) == odds(position)
-    assert "??" not in Position.parse(position.text(), "tripeaks", hidden_stock=True).columns[0]
 
 
 @pytest.mark.parametrize(
