@@ -14,9 +14,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import NO_CARD, RANK_CODES, as_ranks, host_ranks, new_record, ranks_of
+from golfsolve.game.ranks import NO_CARD, RANK_CODES, as_ranks, host_ranks, ranks_of
 from golfsolve.game.rules import Goal
-from golfsolve.hidden.odometer import MOST_CHAINS, Odometer
+from golfsolve.hidden.odometer import MOST_CHAINS, Odometer, ring_slot
 from golfsolve.hidden.planner import LANES, WHOLE, MixedPlan
 from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
 from golfsolve.jit.vectors import Vector, lanes_below, load, lowest_bit, maximum, minimum, store
@@ -37,39 +37,34 @@ _RUN_PLAYS = 128  # the most plays that are tried in valuing one
 _DRAW, _LANES = MOST_CHAINS, 32
 # A vector has a lane for each number of draws left.
 _VECTOR = np.dtype([("lanes", "f4", _LANES)])
-_WORKSPACE = np.dtype(
-    [
-        # The current tableau
-        ("values", "f4", (_DRAW + 1, _LANES)),  # the planner's, by move
-        ("likings", "f4", (MOST_CHAINS, _LANES)),  # how much likelier each play is than the draw
-        ("on_waste", "f4", (RANK_CODES, _LANES)),  # the chance of being here, by the waste's rank
-        ("to_draw", "f4", (RANK_CODES, _LANES)),  # the share of that which draws
-        ("drawing", "f4", _LANES),  # the chance of arriving by a play, and then drawing
-        ("again", "f4", _LANES),  # the share of those who have just drawn that draw again
-        ("drawn", "f4", _LANES),  # the chance of having just drawn here
-        ("weights", "f4", _LANES),
-        ("faint", "f4", _LANES),
-        ("planned", "u2", _LANES),
-        ("run", "i8", (_RUN_PLAYS + 1, 2)),  # tableaus and wastes that a run can lead to
-        # The rules and the position
-        ("hosts", "i8", RANK_CODES),  # by rank, a bit for each rank that accepts it
-        ("chances", "f4", RANK_CODES),  # of drawing each rank
-        ("chains", "i8"),
-        ("strides", "i8", MOST_CHAINS),
-        ("ring_starts", "i8", MOST_CHAINS),
-        ("waste", "i8"),
-        ("draws", "i8"),
-        ("stroke", "i8"),  # the planner's unit of score, or 0 when playing to win
-        ("lanes", "u1", _LANES),  # by draws left, the planner's lane that stands for them
-        ("thin", "f4"),
-    ]
-)
+_WORKSPACE = [
+    # The current tableau
+    ("values", "f4", (_DRAW + 1, _LANES)),  # the planner's, by move
+    ("likings", "f4", (MOST_CHAINS, _LANES)),  # how much likelier each play is than the draw
+    ("on_waste", "f4", (RANK_CODES, _LANES)),  # the chance of being here, by the waste's rank
+    ("to_draw", "f4", (RANK_CODES, _LANES)),  # the share of that which draws
+    ("drawing", "f4", _LANES),  # the chance of arriving by a play, and then drawing
+    ("again", "f4", _LANES),  # the share of those who have just drawn that draw again
+    ("drawn", "f4", _LANES),  # the chance of having just drawn here
+    ("weights", "f4", _LANES),
+    ("faint", "f4", _LANES),
+    ("planned", "u2", _LANES),
+    ("run", "i8", (_RUN_PLAYS + 1, 2)),  # tableaus and wastes that a run can lead to
+    # The rules and the position
+    ("hosts", "i8", RANK_CODES),  # by rank, a bit for each rank that accepts it
+    ("chances", "f4", RANK_CODES),  # of drawing each rank
+    ("waste", "i8"),
+    ("draws", "i8"),
+    ("stroke", "i8"),  # the planner's unit of score, or 0 when playing to win
+    ("lanes", "u1", _LANES),  # by draws left, the planner's lane that stands for them
+    ("thin", "f4"),
+]
 
 
-def focus(view: Position, goal: Goal, tops: Bytes, rows: int) -> tuple[Integers, Integers]:
-    """Return the numbers of the tableaus to keep, and the fewest draws left that matter in each.
+def focus(view: Position, goal: Goal, rows: int) -> tuple[Odometer, Integers, Integers]:
+    """Return a view's tableaus, the numbers of those to keep, and each one's fewest draws left.
 
-    `tops` is `Odometer.listing`'s, and `rows` is how many rows a tableau has.
+    `rows` is how many rows a tableau has.
     """
     plan = MixedPlan(view, goal, saves_draws=True)
     least = LEAST_WEIGHT[goal] * WHOLE * (rows + _OVERHEAD)
@@ -77,28 +72,27 @@ def focus(view: Position, goal: Goal, tops: Bytes, rows: int) -> tuple[Integers,
         # A poor deal has little weight anywhere, and a good one has many lines to spare.
         chance = min(max([*plan.values(view).values(), 0.001]), 0.99)
         least *= math.sqrt(chance / (1 - chance))
-    weights, fewest = _weigh(view, plan, plan.unit * (goal == "score"), tops, least)
+    weights, fewest = _weigh(view, plan, plan.unit * (goal == "score"), least)
     weights[[0, -1]], fewest[[0, -1]] = np.inf, 0
     numbers = np.flatnonzero(weights > least)
     if len(numbers) > (most := MOST_KEPT_ROWS // rows):
         numbers = np.sort(numbers[np.argsort(-weights[numbers], kind="stable")[:most]])
     # A game that will be lost still has a score, which it makes as the stock runs out.
-    return numbers, fewest[numbers] * np.int64(goal == "win")
+    return plan.odometer, numbers, fewest[numbers] * np.int64(goal == "win")
 
 
 def _weigh(
-    view: Position, plan: MixedPlan, stroke: int, tops: Bytes, least: float
+    view: Position, plan: MixedPlan, stroke: int, least: float
 ) -> tuple[NDArray[np.float32], Bytes]:
     """Run `follow_planner`, and return what it fills in."""
-    work, strides, draws = new_record(_WORKSPACE), Odometer(view).strides, len(view.stock)
-    chains, edges = len(strides), np.cumsum([0, *np.add(strides, 1)])
+    odometer, draws = plan.odometer, len(view.stock)
+    work, tops = odometer.new_workspace(_WORKSPACE), odometer.listing.tops
     work["hosts"], work["waste"] = host_ranks(view.variant), ranks_of(view).waste
     work["chances"] = np.bincount(as_ranks(view.stock), minlength=RANK_CODES) / max(draws, 1)
-    work["chains"], work["draws"], work["stroke"] = chains, draws, stroke
-    work["strides"][:chains], work["ring_starts"][:chains] = strides, edges[:-1]
+    work["draws"], work["stroke"] = draws, stroke
     work["faint"], work["thin"] = least * _FAINT, least * _THIN
     work["lanes"] = np.minimum(np.arange(_LANES) * _OPTIMISM + 0.5, plan.draws.shape[1] * LANES - 1)
-    rings, arrived = np.empty(edges[-1], _VECTOR), np.zeros(len(tops), np.int32)
+    rings, arrived = np.empty(odometer.ring_size, _VECTOR), np.zeros(len(tops), np.int32)
     weights, fewest = np.zeros(len(tops), np.float32), np.zeros(len(tops), np.uint8)
     follow_planner(work, tops, plan.draws.view(np.uint16), rings, arrived, weights, fewest)
     return weights, fewest
@@ -201,10 +195,9 @@ def follow_planner(
         work.on_waste[work.waste, work.draws] = tableau == first
         _set_values(work, as_int(_DRAW), load(draws, tableau))
         for chain in range(work.chains):
-            stride = work.strides[chain]
             if (arrived[tableau] >> chain) & 1:
-                waste = tops[tableau + stride, chain]
-                chance = load(rings[work.ring_starts[chain] + tableau % (stride + 1)].lanes, ())
+                waste = tops[tableau + work.strides[chain], chain]
+                chance = load(rings[ring_slot(work, chain, tableau)].lanes, ())
                 store(work.on_waste, waste, load(work.on_waste, waste) + chance)
             if tops[tableau, chain] != NO_CARD:
                 _value_play(work, tops, draws, tableau, chain)
@@ -226,7 +219,7 @@ def follow_planner(
             if lanes_below(load(work.faint, ()), weight):
                 after = tableau - stride
                 arrived[after] |= 1 << chain
-                store(rings[work.ring_starts[chain] + after % (stride + 1)].lanes, (), chance)
+                store(rings[ring_slot(work, chain, after)].lanes, (), chance)
 
         total = np.float32(0)
         for left in range(work.draws + 1):

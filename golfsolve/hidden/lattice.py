@@ -143,8 +143,7 @@ class Lattice:
         """
         self.is_exact, self._goal, self._progress, self._done = not focused, goal, progress, 0.0
         view, ranks = views[0], ranks_of(views[0])
-        self.view, self._odometer = view, Odometer(view)
-        self._accepts = accepted_ranks(view.variant).tolist()
+        self.view, self._accepts = view, accepted_ranks(view.variant).tolist()
         usefulness = _usefulness(ranks, accepted_ranks(view.variant))
         # A stock card that hosts nothing only makes the player draw again, so it cannot affect the
         # chance to win, and is left out.
@@ -152,14 +151,15 @@ class Lattice:
         self._stocks = stocks = Stocks(map(rank_of, useful), usefulness)
         self._orders = stocks.orders()
 
-        tops, cards_left = self._odometer.listing()
         if focused:
-            numbers, fewest = focus(replace(view, stock=useful), goal, tops, stocks.rows)
+            self._odometer, numbers, fewest = focus(replace(view, stock=useful), goal, stocks.rows)
             # Some of a stock's cards are in its lane, though seldom all four.
             self._least_sizes = np.maximum(fewest - (LANE_CARDS - 1), 0)
         else:
-            numbers = np.flatnonzero(cards_left != IMPOSSIBLE)
+            self._odometer = Odometer(view)
+            numbers = np.flatnonzero(self._odometer.listing.cards_left != IMPOSSIBLE)
             self._least_sizes = np.zeros_like(numbers)
+        tops, cards_left = self._odometer.listing
         self._numbers, self._cards_left = numbers, cards_left[numbers]
 
         self._work = self._new_workspace(ranks.waste)

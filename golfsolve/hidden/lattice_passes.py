@@ -104,7 +104,7 @@ def link_tableaus(
 ) -> None:
     """Find the plays between the tableaus with these numbers, and make each ring span its plays.
 
-    `tops` is `Odometer.listing`'s. `down` leads to fewer cards, and `up` back again.
+    `tops` is the odometer's. `down` leads to fewer cards, and `up` back again.
     """
     for chain in range(work.chains):
         after = longest = 0

@@ -1,42 +1,32 @@
-"""Numbers the tableaus that a view can be reduced to, and steps through them in kernels.
+"""Numbers the tableaus that a view can be reduced to, and lists the plays in each.
 
 A tableau's number has the heights of the layout's chains as its digits, so the empty tableau is 0
 and a play lowers the number by its chain's *stride*. Counting upward, as an odometer does, thus
-meets each tableau after all those that it leads to. Each chain has a ring buffer, which delays a
-tableau's value by the chain's stride. A *walk* is the workspace that holds the odometer.
+meets each tableau after all those that it leads to. A value that one tableau sends to another
+waits in its chain's *ring*, a circular buffer that is longer than the stride.
 """
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from golfsolve.game.position import Position, Source
 from golfsolve.game.ranks import NO_CARD, new_record, ranks_of
-from golfsolve.game.tableaus import chain_tables
-from golfsolve.jit import Bytes, Record, as_int, helper, kernel
+from golfsolve.game.tableaus import Chains, chain_tables
+from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
 
-MOST_CHAINS, _LEVELS = 24, 256  # more than any position with few enough tableaus has
+MOST_CHAINS = 24  # more than any position with few enough tableaus has
 IMPOSSIBLE = 255  # the cards left, for a number in which a removed card is still covered
 
-WALK = [
-    ("has_covers", "i8"),
-    ("cards_left", "i8"),
-    # By chain
-    ("chains", "i8"),
-    ("chain_offsets", "u1", MOST_CHAINS),
-    ("chain_ends", "u1", MOST_CHAINS),
-    ("levels", "u1", MOST_CHAINS),
-    ("tops", "u1", MOST_CHAINS),  # the rank that can be played, or NO_CARD
-    ("ring_starts", "u4", MOST_CHAINS + 2),
-    ("reading", "u4", MOST_CHAINS),
-    ("writing", "u4", MOST_CHAINS),
-    # By level
-    ("ranks", "u1", _LEVELS),
-    ("places", "i8", _LEVELS),  # a bit for each place that the chain still fills
-    ("covered_by", "i8", _LEVELS),
-    ("gone_under", "i8", _LEVELS),  # the places that cover any card that the chain has lost
-]
-_PLAIN_WALK = np.dtype(WALK)
+_RINGS = [(name, "i8", MOST_CHAINS) for name in ("strides", "ring_starts", "ring_masks")]
+
+
+class Listing(NamedTuple):
+    """What each tableau has, by its number."""
+
+    tops: Bytes  # by tableau and chain, the rank that can be played, or NO_CARD
+    cards_left: Bytes
 
 
 def strides_of(radices: list[int]) -> list[int]:
@@ -61,11 +51,21 @@ class Odometer:
     """The numbering of one view's tableaus. Chains that are already empty get no digit."""
 
     def __init__(self, view: Position) -> None:
-        self._view, heights = view, _heights(view)
+        heights = _heights(view)
         # The longest chain goes last, which keeps the rings small.
         self._order = sorted((c for c, h in enumerate(heights) if h), key=heights.__getitem__)
-        self._radices = [heights[chain] + 1 for chain in self._order]
-        self.strides, self.tableaus = strides_of(self._radices), math.prod(self._radices)
+        radices = [heights[chain] + 1 for chain in self._order]
+        self.strides, self.tableaus = strides_of(radices), math.prod(radices)
+        self._ring_sizes = np.array([1 << stride.bit_length() for stride in self.strides])
+        self.ring_size = int(self._ring_sizes.sum())  # of all the rings together
+
+        chains = Chains(*(table[self._order] for table in chain_tables(view.variant.layout)))
+        ranks = ranks_of(view).tableau.ravel()[chains.cells]
+        tops = np.full((self.tableaus, len(radices)), NO_CARD, np.uint8)
+        self.listing = Listing(tops, np.full(self.tableaus, IMPOSSIBLE, np.uint8))
+        self.listing.cards_left[-1] = view.cards_left
+        chains.lengths[:] = np.array(radices) - 1
+        _list(chains, ranks, np.array(self.strides), chains.lengths.copy(), self.listing)
 
     def number_of(self, view: Position) -> int:
         """Return the number of a later view's tableau."""
@@ -81,95 +81,38 @@ class Odometer:
             if heights[chain]
         }
 
-    def new_walk(self, fields: np.dtype[np.void] = _PLAIN_WALK) -> Record:
-        """Return a walk. Any of its fields that are not those of WALK are zero."""
-        layout, order, radices = self._view.variant.layout, self._order, np.array(self._radices)
-        chains, count = chain_tables(layout), len(order)
-        ranks = np.append(ranks_of(self._view).tableau, NO_CARD)[chains.cells[order]]
-        in_use = np.arange(ranks.shape[1]) < radices[:, None]
-        covered_by = chains.covered_by[order] * in_use
-        from_here_up = np.bitwise_or.accumulate(covered_by[:, ::-1], axis=1)[:, ::-1]
-
-        walk, ends = new_record(fields), np.cumsum(radices)
-        walk["has_covers"], walk["chains"], walk["ranks"] = not layout.is_columns, count, NO_CARD
-        walk["chain_offsets"][:count], walk["chain_ends"][:count] = ends - radices, ends - 1
-        walk["ring_starts"][1 : count + 1] = np.cumsum(np.add(self.strides, 1))
-        for name, by_level in (
-            ("ranks", ranks),
-            ("places", chains.places[order]),
-            ("covered_by", covered_by),
-            ("gone_under", np.hstack([from_here_up[:, 1:], 0 * covered_by[:, :1]])),
-        ):
-            walk[name][: ends[-1]] = by_level[in_use]
-        return walk
-
-    def listing(self) -> tuple[Bytes, Bytes]:
-        """Return, by tableau, the rank that each chain offers for play, and the cards left."""
-        tops = np.empty((self.tableaus, len(self.strides)), np.uint8)
-        cards_left = np.full(self.tableaus, IMPOSSIBLE, np.uint8)
-        list_tops(self.new_walk(), tops, cards_left)
-        return tops, cards_left
+    def new_workspace(self, fields: list[Any]) -> Record:
+        """Return a record with these fields, all zero, and with those that `ring_slot` reads."""
+        work, sizes = new_record([*fields, ("chains", "i8"), *_RINGS]), self._ring_sizes
+        work["chains"] = chains = len(sizes)
+        work["strides"][:chains], work["ring_masks"][:chains] = self.strides, sizes - 1
+        work["ring_starts"][:chains] = sizes.cumsum() - sizes
+        return work
 
 
 @helper
-def start(walk: Record) -> None:
-    """Set the odometer to the empty tableau."""
-    walk.cards_left = 0
-    for chain in range(walk.chains):
-        walk.levels[chain] = walk.chain_offsets[chain]
-        walk.writing[chain] = walk.ring_starts[chain]
-        walk.reading[chain] = walk.ring_starts[chain] + 1
-
-
-@helper
-def look(walk: Record) -> bool:
-    """Fill `tops`, or return False if this is no tableau, since a removed card is still covered."""
-    filled = gone_under = 0
-    if walk.has_covers:
-        for chain in range(walk.chains):
-            filled |= walk.places[walk.levels[chain]]
-            gone_under |= walk.gone_under[walk.levels[chain]]
-    if filled & gone_under:
-        return False
-    for chain in range(walk.chains):
-        level = walk.levels[chain]
-        walk.tops[chain] = NO_CARD if filled & walk.covered_by[level] else walk.ranks[level]
-    return True
-
-
-@helper
-def last_taken(walk: Record, chain: int) -> int:
-    """Return the rank that was last taken from a chain, or NO_CARD if the chain is whole."""
-    return as_int(walk.ranks[(walk.levels[chain] + 1) & (_LEVELS - 1)])
-
-
-@helper
-def advance(walk: Record) -> bool:
-    """Step the odometer and the rings' cursors on by one, or return False at the full tableau."""
-    chain = 0
-    while walk.levels[chain] == walk.chain_ends[chain]:
-        chain += 1
-        if chain == walk.chains:
-            return False
-    walk.levels[chain] += 1
-    walk.cards_left += 1
-    for lower in range(chain):
-        walk.cards_left -= as_int(walk.levels[lower]) - as_int(walk.chain_offsets[lower])
-        walk.levels[lower] = walk.chain_offsets[lower]
-    for each in range(walk.chains):
-        walk.writing[each] = slot = walk.reading[each]
-        is_last = slot + 1 == walk.ring_starts[each + 1]
-        walk.reading[each] = walk.ring_starts[each] if is_last else slot + 1
-    return True
+def ring_slot(work: Record, chain: int, tableau: int) -> int:
+    """Return where a chain's ring holds the value of the play that leads to a tableau."""
+    return as_int(work.ring_starts[chain] + (tableau & work.ring_masks[chain]))
 
 
 @kernel
-def list_tops(walk: Record, tops: Bytes, cards_left: Bytes) -> None:
-    """Fill in the entries of `tops` and `cards_left` for each number that is a real tableau."""
-    start(walk)
-    for tableau in range(len(tops)):
-        if look(walk):
-            cards_left[tableau] = walk.cards_left
-            for chain in range(walk.chains):
-                tops[tableau, chain] = walk.tops[chain]
-        advance(walk)
+def _list(
+    chains: Chains, ranks: Bytes, strides: Integers, heights: Integers, listing: Listing
+) -> None:
+    """Follow every play from the full tableau down. `heights`, the digits, start as that one's."""
+    tops, cards_left = listing
+    for tableau in range(len(tops) - 1, 0, -1):
+        if cards_left[tableau] != IMPOSSIBLE:
+            filled = 0
+            for chain in range(len(heights)):
+                filled |= chains.places[chain, heights[chain]]
+            for chain in range(len(heights)):
+                if heights[chain] and not filled & chains.covered_by[chain, heights[chain]]:
+                    tops[tableau, chain] = ranks[chain, heights[chain]]
+                    cards_left[tableau - strides[chain]] = cards_left[tableau] - 1
+        chain = 0
+        while not heights[chain]:
+            heights[chain] = chains.lengths[chain]
+            chain += 1
+        heights[chain] -= 1

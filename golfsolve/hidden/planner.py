@@ -16,7 +16,6 @@ down, which loses a few parts in ten thousand.
 import math
 from abc import ABC, abstractmethod
 from collections import Counter
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -27,8 +26,8 @@ from golfsolve.game.position import Position
 from golfsolve.game.ranks import NO_CARD, RANK_CODES, aligned, as_ranks, host_neighbours
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
-from golfsolve.hidden.odometer import WALK, Odometer, advance, last_taken, look, start
-from golfsolve.jit import Integers, Record, as_int, helper, kernel
+from golfsolve.hidden.odometer import IMPOSSIBLE, Listing, Odometer, ring_slot
+from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
 from golfsolve.jit.vectors import (
     Vector,
     lanes_below,
@@ -47,10 +46,9 @@ _SPARE = RANK_CODES  # an extra row of `plays`, through which a single lane is r
 _RUN = 8  # a plan saves the values of tableaus up to this many plays from its view
 
 
-@cache
-def _walk_type(number: str) -> np.dtype[np.void]:
-    """Return the type of a planner's walk, whose values are of the NumPy type `number`."""
-    fields = [
+def _fields(number: str) -> list[Any]:
+    """Return the fields of a planner's workspace, whose values are of the NumPy type `number`."""
+    return [
         ("plays", number, (RANK_CODES + 1, LANES)),  # by waste rank, the best play's value, or 0
         ("chances", number, (RANK_CODES, LANES)),  # the chance of drawing each of `kinds`
         ("least", number, LANES),  # the least that a legal play is worth
@@ -59,56 +57,57 @@ def _walk_type(number: str) -> np.dtype[np.void]:
         ("must_play", "i8"),
         ("hosts", "u1", (2, RANK_CODES)),  # the two ranks that accept each rank, Jokers aside
     ]
-    return np.dtype(fields + WALK)
 
 
 @helper
-def _gather(walk: Record, ring: Array) -> Vector:
-    """Fill `walk.plays` with the value of this tableau's best play on each rank of waste card.
+def _gather(work: Record, ring: Array, tops: Bytes, tableau: int) -> Vector:
+    """Fill `work.plays` with the value of this tableau's best play on each rank of waste card.
 
     A rank with only one host has NO_CARD for the other, and that row is never read. Return the
     value of the best play of all.
     """
-    store(walk.plays, (), 0)
-    on_joker = load(walk.plays, 0)
-    for chain in range(walk.chains):
-        rank = walk.tops[chain]
+    store(work.plays, (), 0)
+    on_joker = load(work.plays, 0)
+    for chain in range(work.chains):
+        rank = tops[tableau, chain]
         if rank != NO_CARD:
-            value = load(ring[walk.reading[chain]].lanes, ())
+            value = load(ring[ring_slot(work, chain, tableau - work.strides[chain])].lanes, ())
             on_joker = maximum(on_joker, value)
-            for waste in walk.hosts[0, rank], walk.hosts[1, rank]:
-                store(walk.plays, waste, maximum(load(walk.plays, waste), value))
+            for waste in work.hosts[0, rank], work.hosts[1, rank]:
+                store(work.plays, waste, maximum(load(work.plays, waste), value))
             for other in range(WILD if rank == WILD else 0):
-                store(walk.plays, other, maximum(load(walk.plays, other), value))
-    store(walk.plays, WILD, on_joker)
+                store(work.plays, other, maximum(load(work.plays, other), value))
+    store(work.plays, WILD, on_joker)
     return on_joker
 
 
 @helper
-def _send(walk: Record, ring: Array, draw: Vector) -> None:
+def _send(work: Record, ring: Array, tops: Bytes, tableau: int, draw: Vector) -> None:
     """Pass this tableau's value on to each tableau that has one more card.
 
     There it is the value of playing that card, so it is worked out with that card as the waste.
     """
-    least = load(walk.least, ())
-    for chain in range(walk.chains):
-        play = load(walk.plays, last_taken(walk, chain) & 15)
-        best = maximum(play, where_below(play, least, draw) if walk.must_play else draw)
-        store(ring[walk.writing[chain]].lanes, (), maximum(best, least))
+    least = load(work.least, ())
+    for chain in range(work.chains):
+        fuller = min(tableau + work.strides[chain], len(tops) - 1)
+        play = load(work.plays, tops[fuller, chain] & 15)
+        best = maximum(play, where_below(play, least, draw) if work.must_play else draw)
+        store(ring[ring_slot(work, chain, tableau)].lanes, (), maximum(best, least))
 
 
 @helper
-def _record(walk: Record, ring: Array, draw: Vector, lane: int, moves: Array) -> None:
+def _record(work: Record, ring: Array, tableau: int, draw: Vector, lane: int, moves: Array) -> None:
     """Save in `moves` the value of each chain's play, and then that of the draw.
 
     Each is saved for `lane` and `lane - 1`, so that `MixedPlan` can extrapolate from the two.
     """
-    store(walk.plays, _SPARE, draw)
+    store(work.plays, _SPARE, draw)
     for side in range(2):
         own = (lane - side) & (LANES - 1)
-        for chain in range(walk.chains):
-            moves[chain, side] = ring[walk.reading[chain]].lanes[own]
-        moves[walk.chains, side] = walk.plays[_SPARE, own]
+        for chain in range(work.chains):
+            slot = ring_slot(work, chain, tableau - work.strides[chain])
+            moves[tableau, chain, side] = ring[slot].lanes[own]
+        moves[tableau, work.chains, side] = work.plays[_SPARE, own]
 
 
 @helper
@@ -120,7 +119,7 @@ def _compose(
 
 
 @helper
-def _one_more_draw(walk: Record, wait: Vector, first: int) -> Vector:
+def _one_more_draw(work: Record, wait: Vector, first: int) -> Vector:
     """Return in each lane the value of drawing, with one more draw left than that lane stands for.
 
     The player plays on the drawn card if that is worth more than `wait`. `gain` is the sum of those
@@ -129,9 +128,9 @@ def _one_more_draw(walk: Record, wait: Vector, first: int) -> Vector:
     parallel prefix scan solves that recurrence for all 16 lanes in four steps.
     """
     gain = again = wait - wait
-    for kind in range(walk.kind_count):
-        play = load(walk.plays, walk.kinds[kind])
-        chance = where_below(wait, play, load(walk.chances, kind))
+    for kind in range(work.kind_count):
+        play = load(work.plays, work.kinds[kind])
+        chance = where_below(wait, play, load(work.chances, kind))
         gain, again = gain + times(chance, play), again + chance
     again = WHOLE - again
     gain, again = _compose(gain, again, moved_up(gain, 1, 0), moved_up(again, 1, WHOLE))
@@ -143,7 +142,8 @@ def _one_more_draw(walk: Record, wait: Vector, first: int) -> Vector:
 
 @kernel
 def plan_mixed(
-    walk: Record,
+    work: Record,
+    listing: Listing,
     ring: Array,
     cleared: Array,
     stopped: Array,
@@ -161,32 +161,33 @@ def plan_mixed(
     tableau, which takes its last value from one block to the next. Unless `draws` is empty, it gets
     the value of drawing, by tableau and block.
     """
+    tops, cards_left = listing
     for block in range(len(cleared)):
-        start(walk)
-        for tableau in range(len(carries)):
-            if look(walk):
-                best, later = _gather(walk, ring), load(walk.plays, _SPARE)
-                first = as_int(carries[tableau] if block else stopped[walk.cards_left])
-                if first or lanes_below(load(walk.least, ()), best):  # else every lane is lost
-                    # Value a player who always plays, and then one who draws on if that is better.
-                    later = _one_more_draw(walk, later, first)
-                    if not walk.must_play:
-                        later = _one_more_draw(walk, moved_up(later, 1, first), first)
-                if block + 1 < len(cleared):
-                    store(walk.plays, _SPARE, later)
-                    carries[tableau] = walk.plays[_SPARE, LANES - 1]
-                draw = moved_up(later, 1, first) if tableau else load(cleared[block].lanes, ())
-                if len(draws):
-                    store(draws[tableau][block].lanes, (), draw)
-                if walk.cards_left >= nearby:
-                    _record(walk, ring, draw, lane, moves[tableau])
-                _send(walk, ring, draw)
-            advance(walk)
+        for tableau in range(len(tops)):
+            if cards_left[tableau] == IMPOSSIBLE:
+                continue
+            best, later = _gather(work, ring, tops, tableau), load(work.plays, _SPARE)
+            first = as_int(carries[tableau] if block else stopped[cards_left[tableau]])
+            if first or lanes_below(load(work.least, ()), best):  # else every lane is lost
+                # Value a player who always plays, and then one who draws on if that is better.
+                later = _one_more_draw(work, later, first)
+                if not work.must_play:
+                    later = _one_more_draw(work, moved_up(later, 1, first), first)
+            if block + 1 < len(cleared):
+                store(work.plays, _SPARE, later)
+                carries[tableau] = work.plays[_SPARE, LANES - 1]
+            draw = moved_up(later, 1, first) if tableau else load(cleared[block].lanes, ())
+            if len(draws):
+                store(draws[tableau][block].lanes, (), draw)
+            if cards_left[tableau] >= nearby:
+                _record(work, ring, tableau, draw, lane, moves)
+            _send(work, ring, tops, tableau, draw)
 
 
 @kernel
 def plan_exact(
-    walk: Record,
+    work: Record,
+    listing: Listing,
     rings: Array,
     cleared: Array,
     stopped: Array,
@@ -203,25 +204,24 @@ def plan_exact(
     cards that can be drawn, and `leads_to` gives the pool then left, which must be an earlier one.
     `cleared` and `stopped` are as in `plan_mixed`. `plays` and `draws` are working memory.
     """
-    start(walk)
-    for tableau in range(len(moves)):
-        for block in range(len(cleared) if look(walk) else 0):
-            _gather(walk, rings[block])
-            for kind in range(walk.kind_count):
-                store(plays, (kind, block * LANES), load(walk.plays, walk.kinds[kind]))
+    tops, cards_left = listing
+    for tableau in range(len(tops)):
+        for block in range(len(cleared) if cards_left[tableau] != IMPOSSIBLE else 0):
+            _gather(work, rings[block], tops, tableau)
+            for kind in range(work.kind_count):
+                store(plays, (kind, block * LANES), load(work.plays, work.kinds[kind]))
             for pool in range(block * LANES, min((block + 1) * LANES, len(held))):
                 value = cards = np.float32(0)
-                for kind in range(walk.kind_count):
+                for kind in range(work.kind_count):
                     play, wait = plays[kind, leads_to[pool, kind]], draws[leads_to[pool, kind]]
-                    best = play if walk.must_play and play else max(play, wait)
+                    best = play if work.must_play and play else max(play, wait)
                     value += held[pool, kind] * best
                     cards += held[pool, kind]
-                draws[pool] = value / cards if cards else stopped[walk.cards_left]
+                draws[pool] = value / cards if cards else stopped[cards_left[tableau]]
             draw = load(draws, block * LANES) if tableau else load(cleared[block].lanes, ())
-            if walk.cards_left >= nearby:
-                _record(walk, rings[block], draw, len(held) - 1, moves[tableau])
-            _send(walk, rings[block], draw)
-        advance(walk)
+            if cards_left[tableau] >= nearby:
+                _record(work, rings[block], tableau, draw, len(held) - 1, moves)
+            _send(work, rings[block], tops, tableau, draw)
 
 
 def count_pools(view: Position) -> int:
@@ -239,14 +239,13 @@ class Plan(ABC):
         """
         self._view, self._goal, self.unit = view, goal, unit
         self._number, self._vector = number, np.dtype([("lanes", number, LANES)])
-        self._odometer = odometer = Odometer(view)
-        self._walk, chains = odometer.new_walk(_walk_type(number)), len(odometer.strides)
-        walk, by_rank = self._walk, np.bincount(as_ranks(view.pool))
+        self.odometer = odometer = Odometer(view)
+        work, by_rank = odometer.new_workspace(_fields(number)), np.bincount(as_ranks(view.pool))
         kinds = np.flatnonzero(by_rank)
-        walk["kind_count"], walk["kinds"][: len(kinds)], walk["least"] = len(kinds), kinds, least
-        walk["must_play"], walk["hosts"] = view.variant.must_play, host_neighbours(view.variant)
-        self._counts, self._ring_size = by_rank[kinds], walk["ring_starts"][chains]
-        self._moves = np.empty((odometer.tableaus, chains + 1, 2), number)
+        work["kind_count"], work["kinds"][: len(kinds)], work["least"] = len(kinds), kinds, least
+        work["must_play"], work["hosts"] = view.variant.must_play, host_neighbours(view.variant)
+        self._work, self._counts = work, by_rank[kinds]
+        self._moves = np.empty((odometer.tableaus, work["chains"] + 1, 2), number)
 
     def _endings(self, draws_left: Integers) -> tuple[Array, Array]:
         """Return the values of a cleared tableau, by lane, and of a stopped game, by cards left.
@@ -276,8 +275,8 @@ class Plan(ABC):
 
     def values(self, view: Position) -> Values:
         """Return the value of each legal move, in a view that this plan serves."""
-        saved, size = self._moves[self._odometer.number_of(view)].tolist(), view.variant.layout.size
-        slots = self._odometer.digits_of(view) | {"stock": -1}
+        saved, size = self._moves[self.odometer.number_of(view)].tolist(), view.variant.layout.size
+        slots = self.odometer.digits_of(view) | {"stock": -1}
         values: Values = {}
         for move in view.legal_moves():
             value = self._read(*saved[slots[move.source]]) / self.unit
@@ -298,11 +297,11 @@ class ExactPlan(Plan):
         drawable = (held * (draws_left > 0)[:, None]).astype(np.float32)
 
         cleared, stopped = self._endings(draws_left)
-        rings = aligned((len(cleared), self._ring_size), self._vector)
+        rings = aligned((len(cleared), self.odometer.ring_size), self._vector)
         plays = np.zeros((len(radices), len(cleared) * LANES), np.float32)
         draws = np.zeros(plays.shape[1], np.float32)
-        kept = view.cards_left - _RUN, self._moves
-        plan_exact(self._walk, rings, cleared, stopped, drawable, leads_to, plays, draws, *kept)
+        game, kept = (self._work, self.odometer.listing), (view.cards_left - _RUN, self._moves)
+        plan_exact(*game, rings, cleared, stopped, drawable, leads_to, plays, draws, *kept)
 
     def _read(self, last: float, before: float) -> float:
         """Return the value in the whole pool's lane, or 0 if it comes only from `least`."""
@@ -317,18 +316,18 @@ class MixedPlan(Plan):
         most = view.variant.tableau_size + draws if goal == "score" else 1
         super().__init__(view, goal, "u2", unit=WHOLE // most, least=1)
         chances = self._counts * WHOLE // max(len(view.pool), 1)
-        self._walk["chances"][: len(chances)] = chances[:, None]
+        self._work["chances"][: len(chances)] = chances[:, None]
         # Rather than start a block for one last lane, extrapolate linearly from the two before it.
         self._extrapolates = draws > 0 and draws % LANES == 0
         lane = draws - self._extrapolates
 
         cleared, stopped = self._endings(np.arange(lane + 1))
-        ring = aligned((self._ring_size,), self._vector)
+        ring = aligned((self.odometer.ring_size,), self._vector)
         carries = np.empty(len(self._moves), np.uint16)
         # One spare entry lets a reader load a vector of 64 bytes at any tableau.
         self.draws = aligned(((len(carries) + 1) * saves_draws, len(cleared)), self._vector)
-        kept = view.cards_left - _RUN, self._moves
-        plan_mixed(self._walk, ring, cleared, stopped, carries, self.draws, lane, *kept)
+        game, kept = (self._work, self.odometer.listing), (view.cards_left - _RUN, self._moves)
+        plan_mixed(*game, ring, cleared, stopped, carries, self.draws, lane, *kept)
 
     def _read(self, last: float, before: float) -> float:
         """Return the saved or extrapolated value, or 0 if it is no more than `least`."""

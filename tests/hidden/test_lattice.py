@@ -65,8 +65,7 @@ def test_the_focus_keeps_within_its_rows(monkeypatch):
     monkeypatch.setattr(focus, "MOST_KEPT_ROWS", 1000)
     deal = Position.from_seed(2, "B")
     view = view_of(replace(deal, columns=tuple(column[:2] for column in deal.columns)))
-    tops, _ = focus.Odometer(view).listing()
-    assert len(focus.focus(view, "score", tops, rows=10)[0]) == 100
+    assert len(focus.focus(view, "score", rows=10)[1]) == 100
 
 
 @pytest.mark.parametrize(
