@@ -7,16 +7,7 @@ from itertools import repeat
 from typing import NamedTuple, TypeAlias
 
 from golfsolve.errors import InputError, option, quoted, whole_number
-from golfsolve.game.cards import (
-    RANK_NAMES,
-    UNSEEN,
-    WILD,
-    a_card,
-    has_suit,
-    plural,
-    rank_of,
-    without,
-)
+from golfsolve.game.cards import DECK, RANK_NAMES, UNSEEN, WILD, a_card, plural, rank_of, without
 from golfsolve.game.history import History
 from golfsolve.game.layout import PEAKS
 from golfsolve.game.position import Move, Position, Source, cards_removed
@@ -34,24 +25,23 @@ _PLURALS = {plural(rank).lower(): rank for rank in range(WILD + 1)}
 # may draw past an unknown card, but never plays one or plays on one.
 
 
-def deduced(position: Position) -> tuple[Position, str | None]:
-    """Return the position with its `??` filled in if only one rank is possible, and any notice.
+def deduced(position: Position, tell: Callable[[str], None] = lambda remark: None) -> Position:
+    """Return the position with its `??` filled in if only one rank is possible, and `tell` of it.
 
     If the position does not list its unseen cards, they are first worked out from the deck.
     """
     if position.stock_hidden or not (count := position.unknown_count):
-        return position, None
+        return position
     if not position.unseen:
         position = replace(position, unseen=without(position.variant.deck, named_cards(position)))
     unseen = position.unseen
     if len(set(map(rank_of, unseen))) > 1:
-        return position, None
+        return position
     card, rank = unseen[0] if len(set(unseen)) == 1 else unseen[0][0], rank_of(unseen[0])
     spare = without(unseen, [card] * count)[: position.variant.out_of_play]
-    filled = replace(filled_with(position, repeat(card)), unseen=spare)
-    if count > 1:
-        return filled, f"the {count} unknown cards (??) can only be {plural(rank)}"
-    return filled, f"the unknown card (??) can only be {a_card(rank)}"
+    cards, named = (f"{count} unknown cards", plural) if count > 1 else ("unknown card", a_card)
+    tell(f"the {cards} (??) can only be {named(rank)}")
+    return replace(filled_with(position, repeat(card)), unseen=spare)
 
 
 def solve_partly_known(
@@ -65,7 +55,8 @@ def solve_partly_known(
     if not any(UNSEEN in column for column in position.columns):
         known = _known_cards_only(within_reach(position))
         if known and (found := solve_known(known)).status == "won":
-            moves, end = with_draws(position, _piles(found.moves))
+            piles = (move.source for move in found.moves if move.source != "stock")
+            moves, end = with_draws(position, piles)
             # A better line would draw fewer cards, so only a `??` that this one passes could help.
             passes_unknown = UNSEEN in (position.waste, *(move.card for move in moves))
             optimal = found.optimal and not passes_unknown
@@ -127,10 +118,6 @@ def _unproven(position: Position, moves: tuple[Move, ...]) -> Solution:
     return Solution("unknown", cards_removed(moves), end.score, False, moves, reveals=reveals)
 
 
-def _piles(moves: tuple[Move, ...]) -> list[int]:
-    return [move.source for move in moves if move.source != "stock"]
-
-
 # A challenge: to remove some cards of one rank from the tableau, in the fewest moves.
 
 
@@ -143,6 +130,10 @@ class Challenge(NamedTuple):
     def counted(self, cards: int) -> str:
         """Put a number before the rank's name: `1 King`, `2 Kings`."""
         return f"{cards} {RANK_NAMES[self.rank] if cards == 1 else plural(self.rank)}"
+
+    def less(self, removed: int) -> "Challenge":
+        """Return what is left of the challenge once some of its cards are removed."""
+        return self._replace(cards=max(self.cards - removed, 0))
 
     def most_possible(self, position: Position) -> int:
         """Return the most cards of the rank that the tableau might hold, up to the number asked."""
@@ -190,8 +181,8 @@ def find_challenge(asked: Asked, variant: Variant) -> Challenge:
 def _read_rank(name: str) -> int | None:
     from golfsolve.notation.words import read_card
 
-    card = "A" if name == "1" else read_card(name)
-    return rank_of(card) if card and not has_suit(card) else _PLURALS.get(name.lower())
+    card = read_card(name)
+    return rank_of(card) if card and card not in DECK else _PLURALS.get(name.lower())
 
 
 def fewest_moves(position: Position, challenge: Challenge, verdict: Solution) -> RemovalSolution:
@@ -210,21 +201,14 @@ def fewest_moves(position: Position, challenge: Challenge, verdict: Solution) ->
     ]
     found = shortest_line(within_reach(position), objectives, challenge.cards)
     if found.met < challenge.most_possible(position) and verdict.reveals:
-        return RemovalSolution(
-            **vars(verdict), removed_of_rank=challenge.removed_by(*verdict.moves)
-        )
+        removed = challenge.removed_by(*verdict.moves)
+        return RemovalSolution(**vars(verdict), removed_of_rank=removed)
     moves, end = with_draws(position, found.piles)
     already_up = reduce(Position.begin, moves[:-1], position).needs
     optimal = not _unknown_turns_up_within(position, len(moves) - 1)
-    line = replace(
-        verdict,
-        removed=cards_removed(moves),
-        score=end.score,
-        optimal=optimal,
-        moves=moves,
-        reveals=tuple(where for where in end.needs if where not in already_up),
-    )
-    return RemovalSolution(**vars(line), removed_of_rank=found.met)
+    reveals = tuple(where for where in end.needs if where not in already_up)
+    figures = verdict.status, cards_removed(moves), end.score, optimal
+    return RemovalSolution(*figures, moves, found.met, reveals=reveals)
 
 
 def _unknown_turns_up_within(position: Position, moves: int) -> bool:

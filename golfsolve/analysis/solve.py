@@ -2,39 +2,24 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Literal, TypeAlias, TypeVar
+from functools import partial
+from typing import TYPE_CHECKING, Any, TypeVar
 
-from golfsolve.analysis.aims import (
-    Asked,
-    Challenge,
-    RemovalSolution,
-    deduced,
-    fewest_moves,
-    find_challenge,
-    find_scoring,
-    most_points,
-    solve_partly_known,
-)
+from golfsolve.analysis import aims
+from golfsolve.analysis.aims import Asked, Challenge, RemovalSolution, fewest_moves
 from golfsolve.errors import InputError, notice, option, whole_number
 from golfsolve.game.position import Move, Position
-from golfsolve.game.rules import Goal, Scoring, find_goal, one_of
+from golfsolve.game.rules import Goal, Scoring, find_goal
 from golfsolve.game.solution import Solution
 from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
-from golfsolve.progress import Heartbeat
 
 if TYPE_CHECKING:
-    from golfsolve.game.ranks import Deals
-    from golfsolve.jit import Integers
     from golfsolve.search.searcher import Searcher
 
 S = TypeVar("S", bound=Solution)
 
 LARGEST_BUDGET = 2**62
-
-# For a batch. Once chosen, "auto" means the search, which may hand a hard deal to the sweep.
-Engine: TypeAlias = Literal["auto", "dfs", "sweep"]
-ENGINES = ("auto", "dfs", "sweep")
 
 
 def solve(
@@ -71,20 +56,10 @@ def next_moves(
     return tuple(_answer(position, goal, budget, points, remove, every_move=True)[1:])
 
 
-def _answer(
-    position: Position,
-    goal: str | None,
-    budget: int | None,
-    points: str | None,
-    remove: Asked | None,
-    every_move: bool,
-) -> list[Solution]:
+def _answer(position: Position, *options: Any, every_move: bool) -> list[Solution]:
     require_position(position, unknown_cards=True)
-    question = settle_question(position.variant, goal, budget, points, remove)
-    position, remark = deduced(position)
-    if remark:
-        notice(remark)
-    return analyse(position, question, every_move)
+    question = settle_question(position.variant, *options)
+    return analyse(aims.deduced(position, notice), question, every_move)
 
 
 @dataclass(frozen=True)
@@ -111,8 +86,8 @@ def settle_question(
         return Question(chosen, nodes)
     if points is not None and remove is not None:
         raise InputError(f"{option('points')} and {option('remove')} ask for different lines")
-    scoring = None if points is None else find_scoring(points, variant)
-    challenge = None if remove is None else find_challenge(remove, variant)
+    scoring = None if points is None else aims.find_scoring(points, variant)
+    challenge = None if remove is None else aims.find_challenge(remove, variant)
     if budget is not None:
         what = "most points" if scoring else "fewest moves"
         raise InputError(f"the {what} are always proven: leave out the budget")
@@ -145,17 +120,14 @@ def analyse(position: Position, question: Question, every_move: bool) -> list[So
     searcher, limits = searcher_for(position), (question.goal, question.budget)
     if question.scoring and position.unknown_count:
         raise InputError("points need every card to be known, but some are '??'")
-
-    def verdict(start: Position) -> Solution:
-        return best_line(searcher, start, *limits)
-
+    verdict = partial(best_line, searcher, goal=question.goal, budget=question.budget)
     best = verdict(position)
     if question.challenge:
         return _for_challenge(position, question.challenge, best, verdict, every_move)
     lines = each_next_move(searcher, position, best, *limits) if every_move else []
     if question.scoring:
         must_clear = question.must_clear
-        most, *others = most_points(position, question.scoring, must_clear, [best, *lines])
+        most, *others = aims.most_points(position, question.scoring, must_clear, [best, *lines])
         others.sort(key=lambda line: (must_clear and line.status != "won", -line.points))
         return [most, *others]
     return [best, *lines]
@@ -163,9 +135,10 @@ def analyse(position: Position, question: Question, every_move: bool) -> list[So
 
 def best_line(searcher: "Searcher", position: Position, goal: Goal, budget: int | None) -> Solution:
     """Solve a position whose stock is in order, whether or not it has `??`."""
+    solve_known = partial(searcher.solve, goal=goal, budget=budget)
     if not position.unknown_count:
-        return searcher.solve(position, goal, budget)
-    return solve_partly_known(position, lambda known: searcher.solve(known, goal, budget), budget)
+        return solve_known(position)
+    return aims.solve_partly_known(position, solve_known, budget)
 
 
 def each_next_move(
@@ -212,63 +185,8 @@ def _for_challenge(
     shortest, lines = fewest_moves(position, challenge, best), list[RemovalSolution]()
     for move in position.legal_moves() if every_move else ():
         after, gained = position.begin(move), challenge.removed_by(move)
-        rest = fewest_moves(
-            after, challenge._replace(cards=challenge.cards - gained), verdict(after)
-        )
+        rest = fewest_moves(after, challenge.less(gained), verdict(after))
         lines.append(replace(_led_by(move, rest), removed_of_rank=rest.removed_of_rank + gained))
-
-    def shortness(line: RemovalSolution) -> tuple[bool, int, int]:
-        return line.moves[:1] != shortest.moves[:1], -line.removed_of_rank, len(line.moves)
-
-    return [shortest, *sorted(lines, key=shortness)]
-
-
-def batch_engine(variant: Variant, goal: Goal, budget: int | None, asked: str) -> Engine:
-    """Choose the engine for a batch. `budget` is one that the user gave, not the default."""
-    from golfsolve.sweep import count_tableaus
-
-    asked = one_of(ENGINES, asked, "engine")
-    if asked == "dfs":
-        return "dfs"
-    is_free = variant.fewer_draws_dominate
-    tableaus = count_tableaus(variant.layout) if is_free else None
-    if asked == "sweep":
-        if not tableaus:
-            lacking = "a layout with fewer tableaus" if is_free else "a player who is free to draw"
-            raise InputError(f"the sweep cannot solve {variant.title}: it needs {lacking}")
-        if budget:
-            raise InputError("the sweep has no nodes to count: leave out the budget or the engine")
-        return "sweep"
-    if budget or not tableaus:
-        return "auto"
-    # The sweep's cost grows with the number of tableaus. The search is cheapest when the stock is
-    # short or only won or lost is asked. The limits below are the measured break-even points.
-    has_long_stock = 6 * variant.stock_size >= variant.tableau_size
-    is_quicker = tableaus <= 1 << 17 or (
-        has_long_stock and (goal == "score" or tableaus <= 1 << 19)
-    )
-    return "sweep" if is_quicker else "auto"
-
-
-def solve_many(
-    deals: "Deals",
-    variant: Variant,
-    goal: Goal,
-    budget: int | None,
-    engine: Engine,
-    heartbeat: Heartbeat,
-) -> tuple["Integers", "Integers"]:
-    """Return each deal's best score found, and a lower bound that no line beats."""
-    import numpy as np
-
-    if engine == "sweep":
-        from golfsolve.sweep import best_scores
-
-        scores = best_scores(deals, variant, heartbeat)
-        return scores, scores
-    from golfsolve.search.searcher import Searcher
-
-    searcher = Searcher(variant, heartbeat, may_sweep=engine == "auto")
-    found = [searcher.search(deals[n], goal, budget) for n in range(len(deals))]
-    scores, bounds = np.array(found, np.int64).T
-    return scores, bounds
+    first = shortest.moves[:1]
+    lines.sort(key=lambda line: (line.moves[:1] != first, -line.removed_of_rank, len(line.moves)))
+    return [shortest, *lines]

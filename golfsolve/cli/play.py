@@ -12,7 +12,7 @@ from golfsolve.errors import InputError, in_file, notice, notices_to
 from golfsolve.game.rules import GOALS, HOLES
 from golfsolve.game.variants import Variant
 from golfsolve.notation.games import find_variant
-from golfsolve.notation.seeds import settle_seed
+from golfsolve.notation.seeds import numbered_deal, settle_seed
 from golfsolve.views.terminal import with_spinner, write_json
 
 _HOLES = options.Number(1, 2 * HOLES)
@@ -149,7 +149,7 @@ def course(
     does not peek. Par is 5 a hole, and a total of zero or less wins the round. To play a round
     yourself, use `play --holes 9`.
     """
-    from golfsolve.analysis.course import play_course
+    from golfsolve.analysis.course import Scorecard, play_hole
     from golfsolve.views.review import course_json, show_course
 
     if player:
@@ -160,12 +160,12 @@ def course(
         raise InputError("--goal win needs a --player: the solver always plays a hole for score")
     first, shuffler = settle_seed(start, shuffle)
     seeds, shuffle = range(first, first + holes), shuffler.name
-    work = partial(play_course, seeds, variants, shuffle, budget, player, goal)
-    cards = with_spinner("Playing", work)
-    if not as_json:
+    # Dealing them all first means that a bad seed is refused before any work is done.
+    deals = {game: [numbered_deal(seed, game, shuffle) for seed in seeds] for game in variants}
+    hole = partial(play_hole, player=player, goal=goal, budget=budget)
+    cards = with_spinner("Playing", lambda: [Scorecard(v, [*map(hole, deals[v])]) for v in deals])
+    if as_json:
+        for card in cards:
+            write_json(course_json(card, seeds, shuffle, player, goal))
+    else:
         show_course(cards, seeds, shuffle, player)
-        return
-    for card in cards:
-        proof = {"status": card.total.status, "optimal": card.total.optimal}
-        how = {"player": player, "goal": goal or "win"} if player else proof
-        write_json(course_json(card, seeds, shuffle) | how)

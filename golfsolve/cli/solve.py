@@ -173,9 +173,4 @@ def _deals(file: str, variants: tuple[Variant, ...], given: Arrangement) -> Iter
 
     with in_file(display_name(file)), open_input(file) as opened:
         for deal in DealFile(opened, variants, given).deals():
-            positions = []
-            for position, remark in map(deduced, deal.positions):
-                positions.append(position)
-                if remark:
-                    notice(remark)
-            yield deal._replace(positions=positions)
+            yield deal._replace(positions=[deduced(each, notice) for each in deal.positions])

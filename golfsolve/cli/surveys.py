@@ -17,13 +17,12 @@ from typing import TYPE_CHECKING, Any, TextIO
 
 import click
 
-from golfsolve.analysis.solve import ENGINES
 from golfsolve.cli import options
 from golfsolve.cli.inputs import display_name, open_input
 from golfsolve.dealing.shuffles import find_shuffle
 from golfsolve.errors import InputError, RunError, counted, in_file, notice, quoted
 from golfsolve.files import OutputFile
-from golfsolve.game.rules import GOALS, PLAYERS, one_of
+from golfsolve.game.rules import ENGINES, GOALS, PLAYERS, one_of
 from golfsolve.game.variants import CLASSIC, Variant
 from golfsolve.notation.deal_files import DealFile
 from golfsolve.notation.decks import arrangement

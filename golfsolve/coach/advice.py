@@ -10,14 +10,7 @@ from typing import Literal, TypeAlias
 from golfsolve.analysis.aims import Challenge, deduced
 from golfsolve.analysis.odds import Adviser, Odds, ValuedMove
 from golfsolve.analysis.review import Review, judge
-from golfsolve.analysis.solve import (
-    best_line,
-    each_next_move,
-    next_moves,
-    searcher_for,
-    settle_limits,
-    solve,
-)
+from golfsolve.analysis.solve import best_line, each_next_move, next_moves, searcher_for, solve
 from golfsolve.coach.attempt import Attempt
 from golfsolve.errors import InputError
 from golfsolve.game.cards import UNSEEN, Card, plural
@@ -75,9 +68,7 @@ class Coach:
     @property
     def still_wanted(self) -> Challenge | None:
         """The part of the challenge, if there is one, that this try has yet to meet."""
-        if not (asked := self.challenge):
-            return None
-        return asked._replace(cards=max(asked.cards - asked.removed_by(*self.game.moves), 0))
+        return self.challenge and self.challenge.less(self.challenge.removed_by(*self.game.moves))
 
     @property
     def is_won(self) -> bool:
@@ -111,13 +102,11 @@ class Coach:
         """Return the value of each move, or None while a card is still to be named."""
         if self.view.needs:
             return None
-        if not (wanted := self.still_wanted):
+        if not ((wanted := self.still_wanted) and (self.is_over or self.line())):
             return self._odds_of(self.view, self.goal)
         if self.is_over:
             return Odds(float(self.is_won), ())
-        if self.line():
-            return self._solver.challenge_odds(self.view, wanted)
-        return self._odds_of(self.view, self.goal)
+        return self._solver.challenge_odds(self.view, wanted)
 
     def _odds_of(self, view: Position, goal: Goal) -> Odds:
         if (view, goal) not in self._odds:
@@ -183,7 +172,7 @@ class Coach:
     def best_possible(self) -> Solution | None:
         """Return the solution of the whole deal, if all its cards are known by now."""
         known = self.game.known()
-        return quick_verdict(known.start) if known else None
+        return _verdict(known.start, is_quick=True) if known else None
 
     # Changes
 
@@ -234,11 +223,11 @@ def _each_step(attempt: Attempt) -> list[Attempt]:
     return [replace(attempt, history=History(start, steps[:n])) for n in range(len(steps) + 1)]
 
 
-def quick_verdict(position: Position) -> Solution:
-    """Solve a position that may have `??`, in no more time than a player will wait."""
-    goal, budget = settle_limits(position.variant, None, None)
-    position = deduced(position)[0]
-    return best_line(searcher_for(position), position, goal, budget and _BUDGET_FOR_A_VERDICT)
+def _verdict(position: Position, is_quick: bool) -> Solution:
+    """Solve a position that may have `??`. If quick, it takes no more than a player will wait."""
+    goal, budget = position.variant.default_goal, position.variant.default_budget
+    budget = _BUDGET_FOR_A_VERDICT if budget and is_quick else budget
+    return best_line(searcher_for(position), position, goal, budget)
 
 
 def can_be_won(deal: Position, challenge: Challenge | None) -> bool:
@@ -258,25 +247,18 @@ class _LineAdviser:
 
     def line(self, position: Position) -> Solution:
         """Return a win with the known cards, else a line that turns up a `??`, or the best loss."""
-        position = deduced(position)[0]
-        if position in self._lines:
-            return self._lines[position]
-        if position.unknown_count:
-            line = quick_verdict(position)
-        else:
-            limits = settle_limits(position.variant, None, None)
-            line = best_line(searcher_for(position), position, *limits)
-        return self._lines.setdefault(position, line)
+        if (position := deduced(position)) not in self._lines:
+            self._lines[position] = _verdict(position, is_quick=position.unknown_count > 0)
+        return self._lines[position]
 
     def odds(self, view: Position, goal: Goal) -> Odds:
         """Value each legal move by the best line that begins with it, best first.
 
         For the goal "win" the value is 1 if that line wins, and else 0. Otherwise it is the score.
         """
-        position, best = deduced(view)[0], self.line(view)
-        search_goal, budget = settle_limits(position.variant, None, None)
-        budget = budget and _BUDGET_FOR_A_MOVE
-        lines = each_next_move(searcher_for(position), position, best, search_goal, budget)
+        position, best, game = deduced(view), self.line(view), view.variant
+        limits = game.default_goal, game.default_budget and _BUDGET_FOR_A_MOVE
+        lines = each_next_move(searcher_for(position), position, best, *limits)
         for line in lines:
             first, rest = line.moves[0], line.moves[1:]
             onward = replace(line, moves=rest, removed=cards_removed(rest))
@@ -292,7 +274,7 @@ class _LineAdviser:
         """
         if not wanted.cards:
             return Solution("won", 0, view.score, True, ())
-        position = _in_order(view)
+        position = deduced(History(view).learned())
         if (key := (position, wanted)) not in self._challenge_lines:
             line = solve(position, remove=(plural(wanted.rank), wanted.cards))
             self._challenge_lines[key] = _judged_by(wanted, position, line)
@@ -300,15 +282,10 @@ class _LineAdviser:
 
     def challenge_odds(self, view: Position, wanted: Challenge) -> Odds:
         """Value each legal move, best first: 1 if it keeps a sure way to meet the challenge."""
-        position = _in_order(view)
+        position = deduced(History(view).learned())
         found = next_moves(position, remove=(plural(wanted.rank), wanted.cards))
         lines = [_judged_by(wanted, position, line) for line in found]
         return _odds_from(view, self.challenge_line(view, wanted), lines, "win")
-
-
-def _in_order(view: Position) -> Position:
-    """Return what the player knows in the form that the solver takes, with `??` for the rest."""
-    return deduced(History(view).learned())[0]
 
 
 def _judged_by(wanted: Challenge, position: Position, line: Solution) -> Solution:

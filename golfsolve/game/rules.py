@@ -20,6 +20,10 @@ GOALS: tuple[Goal, ...] = ("score", "win")
 Player: TypeAlias = Literal["random", "greedy", "ordinary", "expert"]
 PLAYERS: tuple[Player, ...] = ("random", "greedy", "ordinary", "expert")
 
+# For a batch. Once chosen, "auto" means the search, which may hand a hard deal to the sweep.
+Engine: TypeAlias = Literal["auto", "dfs", "sweep"]
+ENGINES: tuple[Engine, ...] = ("auto", "dfs", "sweep")
+
 HOLES, PAR = 9, 5  # the holes in a round, and par for one hole
 
 

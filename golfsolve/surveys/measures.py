@@ -1,5 +1,6 @@
 """The measures of a batch: deals that are solved, played, or valued with the stock hidden."""
 
+import math
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,11 +8,11 @@ import numpy as np
 
 from golfsolve.analysis.odds import exact_odds
 from golfsolve.analysis.simulate import play_game
-from golfsolve.analysis.solve import Engine, batch_engine, settle_limits, solve_many
+from golfsolve.analysis.solve import settle_limits
 from golfsolve.dealing.sources import Lot, StoredDecks, position_of
 from golfsolve.errors import InputError, RunError, option
 from golfsolve.game.ranks import Deals, deals_of
-from golfsolve.game.rules import PLAYERS, Goal, Player, find_goal, one_of
+from golfsolve.game.rules import ENGINES, PLAYERS, Engine, Goal, Player, find_goal, one_of
 from golfsolve.game.solution import NO_LOWER_BOUND, solved
 from golfsolve.game.variants import Variant
 from golfsolve.game.view import view_of
@@ -107,7 +108,17 @@ class Solved(Scored):
 
     def solve(self, deals: Deals, heartbeat: Heartbeat) -> tuple[Integers, Integers]:
         """Return each deal's best score found, and a lower bound that no line beats."""
-        return solve_many(deals, self.variant, self.goal, self.budget, self.engine, heartbeat)
+        if self.engine == "sweep":
+            from golfsolve.sweep import best_scores
+
+            scores = best_scores(deals, self.variant, heartbeat)
+            return scores, scores
+        from golfsolve.search.searcher import Searcher
+
+        searcher = Searcher(self.variant, heartbeat, may_sweep=self.engine == "auto")
+        found = [searcher.search(deals[n], self.goal, self.budget) for n in range(len(deals))]
+        scores, bounds = np.array(found, np.int64).T
+        return scores, bounds
 
     def rows_from(self, seeds: Integers, scores: Integers, bounds: Integers) -> Rows:
         """Return the rows for what `solve` found."""
@@ -162,6 +173,28 @@ class Solved(Scored):
         """Return where one row's lower bound is above the score that the other row reached."""
         lowest = np.maximum(self.lower_bounds(kept), self.lower_bounds(others))
         return np.asarray(lowest > np.minimum(kept["score"], others["score"]))
+
+
+def batch_engine(variant: Variant, goal: Goal, budget: int | None, asked: str) -> Engine:
+    """Choose the engine for a batch. `budget` is one that the user gave, not the default."""
+    from golfsolve.sweep import count_tableaus
+
+    if (engine := one_of(ENGINES, asked, "engine")) == "dfs":
+        return engine
+    is_free = variant.fewer_draws_dominate
+    tableaus = count_tableaus(variant.layout) if is_free else None
+    if engine == "sweep" and not tableaus:
+        lacking = "a layout with fewer tableaus" if is_free else "a player who is free to draw"
+        raise InputError(f"the sweep cannot solve {variant.title}: it needs {lacking}")
+    if engine == "sweep" and budget:
+        raise InputError("the sweep has no nodes to count: leave out the budget or the engine")
+    if budget or not tableaus:
+        return engine
+    # The sweep's cost grows with the number of tableaus. The search is cheapest when the stock is
+    # short or only won or lost is asked. The limits below are the measured break-even points.
+    has_long_stock = 6 * variant.stock_size >= variant.tableau_size
+    break_even = (math.inf if goal == "score" else 1 << 19) if has_long_stock else 1 << 17
+    return "sweep" if tableaus <= break_even else engine
 
 
 def statuses_of(scores: Integers, bounds: Integers) -> Any:

@@ -16,6 +16,7 @@ from golfsolve.errors import AmbiguousError, as_flags, counted, listed, printabl
 from golfsolve.game.cards import UNSEEN, could_be
 from golfsolve.game.position import Move, Position, Source
 from golfsolve.game.rules import PAR, RULES
+from golfsolve.notation.seeds import numbered_deal
 from golfsolve.notation.writing import board_json
 from golfsolve.views import cards
 from golfsolve.views.odds import VALUE_NAMES, odds_json, stated
@@ -322,7 +323,7 @@ def _end_of_hole(session: Session, coach: Coach) -> list[str]:
     review = coach.review()
     assert review and shuffle and seed is not None
     seeds = range(seed + 1 - len(scores), seed + 1)
-    others = [expert_and_best(variant, shuffle, each, coach.goal) for each in seeds]
+    others = [expert_and_best(numbered_deal(n, variant, shuffle), coach.goal) for n in seeds]
     expert, best = zip(*others, strict=True)
     judged = fair_review_lines(coach.view, review, coach.goal, _MISTAKES_LISTED_IN_A_ROUND)
     lines = [_result(coach), *filter(None, judged)]

@@ -214,15 +214,15 @@ def show_course(games: Sequence[Scorecard], seeds: range, shuffle: str, player: 
         show(BOUND_NOTE)
 
 
-def course_json(game: Scorecard, seeds: range, shuffle: str) -> dict[str, Any]:
-    """Return the fields that `course --json` prints for one game, whoever played it."""
-    fields: dict[str, Any] = {
-        "variant": game.variant.name,
-        "shuffle": shuffle,
-        "seeds": list(seeds),
-    }
-    fields |= {"holes": [hole.score for hole in game.holes], "total": game.total.score}
-    return fields | {"par": game.par, "won": game.total.status == "won"}
+def course_json(
+    game: Scorecard, seeds: range, shuffle: str, player: str | None, goal: str | None
+) -> dict[str, Any]:
+    """Return the fields that `course --json` prints for one game."""
+    deals = {"variant": game.variant.name, "shuffle": shuffle, "seeds": list(seeds)}
+    scores = {"holes": [hole.score for hole in game.holes], "total": game.total.score}
+    proof = {"status": game.total.status, "optimal": game.total.optimal}
+    how = {"player": player, "goal": goal or "win"} if player else proof
+    return {**deals, **scores, "par": game.par, "won": game.total.status == "won", **how}
 
 
 def scorecard_lines(yours: Sequence[int], expert: Sequence[int], best: Scorecard) -> list[str]:

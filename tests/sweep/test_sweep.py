@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 import naive
 import stored
 from golfsolve import Position, RunError, solve, solve_seeds, sweep
-from golfsolve.analysis.solve import batch_engine, solve_many
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds, position_of
 from golfsolve.game.layout import PEAKS, Layout
@@ -19,6 +18,7 @@ from golfsolve.game.tableaus import list_tableaus
 from golfsolve.notation.games import find_variant
 from golfsolve.progress import no_progress
 from golfsolve.search import searcher
+from golfsolve.surveys.measures import Solved, batch_engine
 from golfsolve.sweep import odometer
 from golfsolve.sweep.odometer import fits_odometer
 from positions import RNGS, positions, random_game
@@ -153,12 +153,14 @@ def test_the_sweep_settles_what_the_default_budget_leaves_open(hard_game, goal):
 
 def test_a_batch_on_the_search_alone_never_sweeps(hard_game, monkeypatch):
     deals = deals_of(decks(hard_game, range(8)), hard_game)
-    job = deals, hard_game, "score", hard_game.default_budget
-    by_both = solve_many(*job, "auto", no_progress)
+    auto, dfs = (
+        Solved(hard_game, "", budget=hard_game.default_budget, engine=e) for e in ("auto", "dfs")
+    )
+    by_both = auto.solve(deals, no_progress)
     monkeypatch.delattr(sweep, "best_line")
-    assert np.array_equal(solve_many(*job, "dfs", no_progress), by_both)
+    assert np.array_equal(dfs.solve(deals, no_progress), by_both)
     with pytest.raises(ImportError):
-        solve_many(*job, "auto", no_progress)
+        auto.solve(deals, no_progress)
 
 
 def test_a_sweep_too_large_for_the_memory_is_refused_at_once(monkeypatch):
