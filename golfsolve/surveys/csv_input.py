@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 
 from golfsolve.errors import InputError, RunError, counted, in_file, printable
 from golfsolve.notation.text import encoding_of, require_text, short_lines
+from golfsolve.progress import no_progress
 from golfsolve.surveys.base import Cells, Measure, Rows, parse_row, read_whole, shuffle_named, tidy
 from golfsolve.surveys.csv_output import MOST_REMEMBERED
 from golfsolve.surveys.grades import Graded
@@ -48,9 +49,7 @@ class Saved(NamedTuple):
     open: Callable[[], io.BufferedReader]
 
 
-def summarise(
-    files: Sequence[Saved], progress: Callable[[int], None] = lambda size: None
-) -> Summary:
+def summarise(files: Sequence[Saved], progress: Callable[[int], object] = no_progress) -> Summary:
     """Return the summary of the deals in these files. `progress` is given the bytes read."""
     summary, places = Summary(), []  # each block's lowest seed, and its offset in the store
     numbers: dict[Measure, int] = {}  # a number is quicker to store than its measure
@@ -80,7 +79,7 @@ def summarise(
 # Reading a file
 
 
-def _read_blocks(files: Sequence[Saved], progress: Callable[[int], None]) -> Iterator[Block]:
+def _read_blocks(files: Sequence[Saved], progress: Callable[[int], object]) -> Iterator[Block]:
     """Yield the rows of every file in blocks, none of them empty."""
     for number, saved in enumerate(files):
         with (

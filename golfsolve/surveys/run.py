@@ -1,5 +1,6 @@
 """Runs a survey: lots of deals go to workers, and their chunks come back in order of seed."""
 
+import contextlib
 import logging
 import math
 import os
@@ -9,14 +10,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
-from contextlib import (
-    AbstractContextManager,
-    ExitStack,
-    closing,
-    contextmanager,
-    nullcontext,
-    suppress,
-)
+from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from typing import Any, TypeAlias
@@ -43,16 +37,14 @@ from golfsolve.version import __version__
 Chunks: TypeAlias = Generator[Chunk, None, None]
 # Shows the progress of one stage of the work. It takes the stage's label, its total, its unit and
 # the amount done already, and yields a function that adds to that amount.
-Meter: TypeAlias = Callable[
-    [str, int | None, str, int], AbstractContextManager[Callable[..., None]]
-]
+Meter: TypeAlias = Callable[[str, int | None, str, int], AbstractContextManager[Any]]
 
 # Per worker. It is enough to keep the other workers busy while one is held up by a hard deal.
 _CHUNKS_IN_FLIGHT = 16
 _MEASURES_AT_FULL_SIZE = 16  # with more, lots are smaller, so that a chunk's size has a limit
 
 
-def no_meter(*stage: object) -> AbstractContextManager[Callable[..., None]]:
+def no_meter(*stage: object) -> AbstractContextManager[Any]:
     """Show nothing. This is the Meter of work that nobody watches."""
     return nullcontext(lambda amount: None)
 
@@ -168,7 +160,7 @@ class Workers:
                 self._while_waiting()
             return dict(zip(measures, in_flight.popleft().result(), strict=True))
 
-        with ExitStack() as on_exit:
+        with contextlib.ExitStack() as on_exit:
             if executor is None:
                 executor = ThreadPoolExecutor(jobs, thread_name_prefix="golfsolve")
                 on_exit.callback(executor.shutdown, wait=False)

@@ -2,7 +2,9 @@
 
 import errno
 import io
+import re
 import sys
+import time
 from unittest import mock
 
 import pyte
@@ -48,9 +50,9 @@ def test_progress_makes_way_for_other_lines_and_leaves_no_trace(monkeypatch):
     monkeypatch.setattr(sys, "stderr", screen := Screen())
     monkeypatch.setenv("TERM", "xterm")
     with terminal.progress("Solving", 4000, "deals", done=1000) as advance:
+        time.sleep(terminal._TICK)  # a bar is not drawn more often
         advance(1000)
-        screen.wait_to_show("Solving [##########..........]  50% 2,000 deals, ")
-        screen.wait_to_show(" left")
+        assert re.fullmatch(r"Solving:  50%\|.{20}\| 2,000 deals, .*/s, .* left", *screen.lines())
         terminal.complain("oh")
         screen.wait_to_show("Solving")
     assert screen.lines() == ["Error: oh"]
@@ -59,7 +61,7 @@ def test_progress_makes_way_for_other_lines_and_leaves_no_trace(monkeypatch):
 def test_slow_work_shows_its_progress_on_a_terminal(monkeypatch):
     monkeypatch.setattr(sys, "stderr", screen := Screen())
     monkeypatch.setenv("TERM", "xterm")
-    monkeypatch.setattr(terminal, "_PATIENCE", 0)
+    monkeypatch.setattr(terminal, "_PATIENCE", 0.2)
 
     def work(report):
         report(0.5)
