@@ -1,7 +1,6 @@
 """`check`, which reviews a played game in hindsight or as its player saw it."""
 
 import os
-from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -10,28 +9,19 @@ import click
 
 from golfsolve.analysis.review import check_game
 from golfsolve.cli import options
-from golfsolve.cli.inputs import (
-    choose_position,
-    display_name,
-    game_of,
-    read_small_file,
-    refuse_unused,
-)
+from golfsolve.cli.inputs import Start, display_name, read_small_file, start_options
 from golfsolve.coach.saved_games import read_own_moves
 from golfsolve.errors import InputError, in_file
 from golfsolve.game.position import Position
-from golfsolve.game.rules import GOALS, SCORINGS
+from golfsolve.game.rules import SCORINGS
 from golfsolve.game.validation import require_complete
-from golfsolve.game.variants import Variant
-from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.moves import names_every_draw, read_moves
 from golfsolve.views.review import check_json, show_check
 from golfsolve.views.terminal import complain, with_progress, write_json
 
 
 @click.command()
-@options.position
-@options.one_variant(unless_saved=True)
+@start_options
 @click.option(
     "--moves",
     type=options.FILE,
@@ -51,31 +41,14 @@ from golfsolve.views.terminal import complain, with_progress, write_json
     is_flag=True,
     help="With --hidden-stock, use quick estimates where exact values would be slow.",
 )
-@options.choice(
-    "--goal",
-    GOALS,
+@options.goal(
     help="Judge moves by the score, or only by the win.  [default: score in small games such as "
     "Golf and TriPeaks; win in others, and with --hidden-stock]",
 )
-@click.option(
-    "--budget",
-    type=options.Number(1),
-    help="The most positions to search after each move, in a review that knows every card.  "
-    "[default: no limit in small games, else 200M]",
-)
+@options.budget(help=f"In hindsight, the most positions to search for a move.  {options.NO_LIMIT}")
 @options.choice("--points", SCORINGS, help="Count the TriPeaks points earned, by this scoring.")
 @options.as_json
-def check(
-    file: str | None,
-    seed: int | str | None,
-    shuffle: str | None,
-    given: Arrangement,
-    variant: Variant | None,
-    moves: str | None,
-    as_dealt: bool,
-    as_json: bool,
-    **asked: Any,
-) -> None:
+def check(start: Start, moves: str | None, as_dealt: bool, as_json: bool, **asked: Any) -> None:
     """Replay a game, and find where it went wrong.
 
     Give the starting position as a board in FILE, or as --seed, and the game with --moves. If FILE
@@ -88,25 +61,22 @@ def check(
     golfsolve check --seed 1000 -v B --moves "draw draw"
     golfsolve check game.json --hidden-stock
     """
-    if file == moves == "-":
+    if start.file == moves == "-":
         raise InputError("the board and the moves cannot both come from standard input")
     if not asked["hidden_stock"]:
         options.refuse("--estimate", "--as-dealt", because="is for a review with --hidden-stock")
-    refuse_unused(file, seed, shuffle)
-    variant = game_of(file, variant)
     if moves is not None:
         source, content = _moves_given(moves)
-        read_start = partial(choose_position, file, seed, variant, shuffle, given)
         with in_file(source):
-            is_any_order = names_every_draw(content, variant) and not asked["points"]
-        start = _start(read_start, asked["hidden_stock"] and not as_dealt, is_any_order)
+            is_any_order = names_every_draw(content, start.variant) and not asked["points"]
+        position = _read(start, asked["hidden_stock"] and not as_dealt, is_any_order)
         with in_file(source):
-            played = read_moves(content, start)
-    elif file is not None and seed is None:
+            played = read_moves(content, position)
+    elif start.file is not None and start.seed is None:
         options.refuse("--rows", "--columns", "--order", because="is for a board, with --moves")
-        source, content = display_name(file), read_small_file(file)
+        source, content = display_name(start.file), read_small_file(start.file)
         with in_file(source):
-            played = read_own_moves(content, variant)
+            played = read_own_moves(content, start.variant)
     else:
         raise InputError("give the game with --moves, or a FILE that `play` saved")
     if as_dealt:
@@ -132,12 +102,9 @@ def _moves_given(moves: str) -> tuple[str, bytes | str]:
     return display_name(moves), read_small_file(moves)
 
 
-def _start(read: Callable[[bool], Position], may_be_a_view: bool, is_any_order: bool) -> Position:
-    """Read the board, with its stock in order only if the moves need that and it has one.
-
-    The argument of `read` says whether to read it as a view.
-    """
+def _read(start: Start, may_be_a_view: bool, is_any_order: bool) -> Position:
+    """Read the board, with its stock in order only if the moves need that and it has one."""
     if may_be_a_view and not is_any_order:
         with suppress(InputError):
-            return read(False)
-    return read(may_be_a_view)
+            return start.read()
+    return start.read(hidden_stock=may_be_a_view)

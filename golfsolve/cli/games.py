@@ -14,15 +14,7 @@ from golfsolve.views.terminal import write, write_json
 
 @click.command()
 @click.argument("names", metavar="[GAME]...", nargs=-1, shell_complete=options.complete_variant)
-@click.option(
-    "--variant",
-    "-v",
-    "more",
-    multiple=True,
-    metavar="GAME",
-    shell_complete=options.complete_variant,
-    help="The same as GAME.",
-)
+@options.game_names("more", help="The same as GAME.")
 @options.as_json
 def games(names: tuple[str, ...], more: tuple[str, ...], as_json: bool) -> None:
     """List the games, or describe and draw one.

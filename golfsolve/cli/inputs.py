@@ -2,6 +2,9 @@
 
 import io
 import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import wraps
 from pathlib import Path
 from typing import Any
 
@@ -75,22 +78,37 @@ def game_of(file: str | None, given: Variant | None) -> Variant:
     return given
 
 
-def choose_position(
-    file: str | None,
-    seed: int | str | None,
-    variant: Variant,
-    shuffle: str | None,
-    given: Arrangement,
-    hidden_stock: bool = False,
-) -> Position:
-    """Return the position that a command was given as a file or a seed."""
-    if (file is None) == (seed is None):
-        raise InputError("give the position either as a FILE or as --seed N")
-    if seed is not None:
-        return numbered_deal(seed, variant, shuffle)
-    assert file is not None
-    from golfsolve.notation.boards import read_board
+@dataclass(frozen=True)
+class Start:
+    """A command's position, which is given as a board in a file or as a seed."""
 
-    content = read_small_file(file)
-    with in_file(display_name(file)):
-        return read_board(content, variant, hidden_stock, given)
+    variant: Variant
+    file: str | None
+    seed: int | str | None
+    shuffle: str | None
+    given: Arrangement
+
+    def read(self, hidden_stock: bool = False) -> Position:
+        if self.file is None and self.seed is not None:
+            return numbered_deal(self.seed, self.variant, self.shuffle)
+        if self.file is None or self.seed is not None:
+            raise InputError("give the position either as a FILE or as --seed N")
+        from golfsolve.notation.boards import read_board
+
+        with in_file(display_name(self.file)):
+            return read_board(read_small_file(self.file), self.variant, hidden_stock, self.given)
+
+
+def start_options(command: Callable[..., None]) -> Callable[..., None]:
+    """Add the options that give a position, and hand them to the command as one `Start`."""
+
+    @click.argument("file", type=options.FILE, required=False)
+    @click.option("--seed", type=options.Seed(), help="Use this numbered deal instead of a FILE.")
+    @options.together(options.shuffle, options.arrangement, options.one_variant(unless_saved=True))
+    @wraps(command)
+    def combined(file: str | None, seed: Any, shuffle: str | None, **others: Any) -> None:
+        refuse_unused(file, seed, shuffle)
+        variant = game_of(file, others.pop("variant"))
+        command(Start(variant, file, seed, shuffle, others.pop("given")), **others)
+
+    return combined

@@ -11,7 +11,7 @@ from click.core import ParameterSource
 
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import InputError, quoted
-from golfsolve.game.rules import PLAYERS
+from golfsolve.game.rules import GOALS, PLAYERS
 from golfsolve.game.variants import VARIANTS, Variant, table_order
 from golfsolve.notation import decks
 from golfsolve.notation.games import find_variants
@@ -20,7 +20,7 @@ from golfsolve.notation.seeds import PYSOL_NUMBER, read_number
 F = TypeVar("F", bound=Callable[..., Any])
 
 _TYPED_GAMES = "golfsolve.typed_games"  # a key of the Click context's `meta`
-NOT_FOR_A_PLAYER = "is for the solver, so it cannot be used with --player"
+NO_LIMIT = "[default: no limit in small games such as Golf and TriPeaks, else 200M]"
 ORDER_PARTS = (
     "List three parts: the tableau (rows, rows-up, columns or columns-up), waste, and stock or "
     "stock-reversed."
@@ -76,6 +76,14 @@ def refuse(*flags: str, because: str) -> None:
         raise InputError(f"{flag} {because}")
 
 
+def refuse_for_player(player: str | None, goal: str | None) -> None:
+    """Refuse the options that this simulated player, if there is one, would ignore."""
+    if player:
+        refuse("--budget", "--points", "--remove", because="is for the solver, not for a --player")
+    if player not in (None, "expert") and goal == "score":
+        refuse("--goal", because="score is heeded only by the expert player")
+
+
 def other_files(besides: str | None = None) -> list[str]:
     """Return the files on the command line, game files included, but not that of one option.
 
@@ -101,15 +109,19 @@ def complete_variant(context: click.Context, option: Any, typed: str) -> list[An
     return [earlier + comma + name for name in names] or FILE.shell_complete(context, option, typed)
 
 
+game_names = partial(
+    click.option, "--variant", "-v", multiple=True, metavar="GAME", shell_complete=complete_variant
+)
+
+
 def _variant_option(name: str, callback: Any, help_text: str) -> Callable[[F], F]:
-    """Return a `--variant` option that fills the parameter `name`. `help_text` is its help text."""
+    """Return a `--variant` option that fills the parameter `name`, and is kept as it was typed."""
 
     def remember(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
         context.meta[_TYPED_GAMES] = lists
         return callback(context, option, lists)
 
-    listed = partial(click.option, multiple=True, metavar="GAME", shell_complete=complete_variant)
-    return listed("--variant", "-v", name, callback=remember, help=help_text)
+    return game_names(name, callback=remember, help=help_text)
 
 
 def needs_a_variant() -> InputError:
@@ -166,7 +178,7 @@ def variant_as_typed(variant: Variant) -> str:
     return next(iter(click.get_current_context().meta.get(_TYPED_GAMES, ())), variant.name)
 
 
-def at_most_one(context: click.Context, option: click.Option, given: tuple[str, ...]) -> Any:
+def _at_most_one(context: click.Context, option: click.Option, given: tuple[str, ...]) -> Any:
     """Refuse an option that is given twice, where Click would silently keep only the last."""
     if len(given) > 1:
         raise InputError(f"{option.opts[0]} can be given only once")
@@ -178,20 +190,13 @@ def choice(name: str, choices: Any, **settings: Any) -> Callable[[F], F]:
     return click.option(name, type=click.Choice(list(choices), case_sensitive=False), **settings)
 
 
-shuffle = choice(
-    "--shuffle",
-    SHUFFLES,
-    help="Which program's deal numbers to follow.  [default: politaire]",
-)
-budget = click.option(
-    "--budget",
-    type=Number(1),
-    help="Give up on a deal after searching this many positions, such as 50k or 2G.  "
-    "[default: no limit in small games such as Golf and TriPeaks, else 200M]",
-)
-as_json = click.option(
-    "--json", "as_json", is_flag=True, help="Print JSON, with one object on each line."
-)
+shuffle = choice("--shuffle", SHUFFLES, help="Whose deal numbers to follow.  [default: politaire]")
+goal = partial(choice, "--goal", GOALS)
+budget = partial(click.option, "--budget", type=Number(1))
+remove = partial(click.option, "--remove", metavar="RANK=N", multiple=True, callback=_at_most_one)
+json_flag = partial(click.option, "--json", "as_json", is_flag=True)
+as_json = json_flag(help="Print JSON, with one object on each line.")
+solver_budget = budget(help=f"Give up on a deal after searching this many positions.  {NO_LIMIT}")
 order = click.option(
     "--order",
     metavar="PARTS",
@@ -221,10 +226,3 @@ def arrangement(command: Callable[..., None]) -> Callable[..., None]:
         command(given=decks.arrangement(rows, columns, order), **others)
 
     return combined
-
-
-position = together(
-    click.argument("file", type=FILE, required=False),
-    click.option("--seed", type=Seed(), help="Use this numbered deal instead of a FILE."),
-    *(shuffle, arrangement),
-)

@@ -9,14 +9,13 @@ import click
 from golfsolve.cli import options
 from golfsolve.cli.inputs import display_name, game_of, read_small_file, refuse_unused
 from golfsolve.errors import InputError, in_file, notice, notices_to
-from golfsolve.game.rules import GOALS, HOLES
+from golfsolve.game.rules import HOLES
 from golfsolve.game.variants import Variant
 from golfsolve.notation.games import find_variant
 from golfsolve.notation.seeds import numbered_deal, settle_seed
 from golfsolve.views.terminal import with_spinner, write_json
 
 _HOLES = options.Number(1, 2 * HOLES)
-_goal = partial(options.choice, "--goal", GOALS)
 
 
 @click.command()
@@ -30,14 +29,8 @@ _goal = partial(options.choice, "--goal", GOALS)
 @click.option(
     "--holes", type=_HOLES, help="Play a round of 1 to 18 deals, from --seed on or a random one."
 )
-@_goal(help="What the advice plays for.  [default: score in a round, and else win]")
-@click.option(
-    "--remove",
-    metavar="RANK=N",
-    multiple=True,
-    callback=options.at_most_one,
-    help="Play a challenge: remove N cards of a rank, as in K=2.",
-)
+@options.goal(help="What the advice plays for.  [default: score in a round, and else win]")
+@options.remove(help="Play a challenge: remove N cards of a rank, as in K=2.")
 @click.option("--peek", is_flag=True, help="See every card, and step through the best line.")
 @click.option(
     "--as-dealt",
@@ -46,7 +39,7 @@ _goal = partial(options.choice, "--goal", GOALS)
 )
 @options.shuffle
 @options.arrangement
-@click.option("--json", "as_json", is_flag=True, help="Answer each line with one JSON object.")
+@options.json_flag(help="Answer each line with one JSON object.")
 def play(
     file: str | None, variant: Variant | None, seed: str | None, as_json: bool, **chosen: Any
 ) -> None:
@@ -112,26 +105,13 @@ def _game_named(name: str) -> Variant:
 
 
 @click.command()
-@click.option(
-    "--holes", type=_HOLES, default=HOLES, show_default=True, help="How many deals, up to 18."
-)
-@click.option(
-    "--start",
-    type=options.Seed(),
-    default=1000,
-    show_default=True,
-    help="The seed of the first hole.",
-)
+@click.option("--holes", type=_HOLES, default=HOLES, help="How many deals, up to 18.  [default: 9]")
+@click.option("--start", type=options.Seed(), default=1000, help="The first seed.  [default: 1000]")
 @options.several_variants()
 @options.shuffle
 @options.player
-@_goal(help="What --player expert plays for. The solver always plays for score.  [default: win]")
-@click.option(
-    "--budget",
-    type=options.Number(1),
-    help="Settle for the best score found after searching this many positions of a hole.  "
-    "[default: no limit in small games such as Golf and TriPeaks, else 200M]",
-)
+@options.goal(help="What --player expert plays for. The solver plays for score.  [default: win]")
+@options.budget(help=f"Settle for a hole's best score in this many positions.  {options.NO_LIMIT}")
 @options.as_json
 def course(
     holes: int,
@@ -152,10 +132,7 @@ def course(
     from golfsolve.analysis.course import Scorecard, play_hole
     from golfsolve.views.review import course_json, show_course
 
-    if player:
-        options.refuse("--budget", because=options.NOT_FOR_A_PLAYER)
-    if goal == "score" and player not in (None, "expert"):
-        raise InputError("--goal score is heeded only by the expert player")
+    options.refuse_for_player(player, goal)
     if goal == "win" and not player:
         raise InputError("--goal win needs a --player: the solver always plays a hole for score")
     first, shuffler = settle_seed(start, shuffle)

@@ -14,7 +14,7 @@ from golfsolve.cli import BAD_INPUT, options
 from golfsolve.cli.inputs import display_name, open_input
 from golfsolve.errors import InputError, in_file, notice
 from golfsolve.game.position import Position
-from golfsolve.game.rules import GOALS, SCORINGS
+from golfsolve.game.rules import SCORINGS
 from golfsolve.game.variants import Variant
 from golfsolve.notation.decks import Arrangement
 from golfsolve.notation.seeds import numbered_deal, settle_seed
@@ -26,24 +26,16 @@ if TYPE_CHECKING:
 
 
 _request_options = options.together(
-    options.choice(
-        "--goal",
-        GOALS,
+    options.goal(
         help="`score` proves the best score, and `win` stops at the verdict, which is faster. With "
         "--player expert it is what to play for. With --points, `win` counts only winning lines.  "
         "[default: score when solving small games such as Golf and TriPeaks, and win otherwise]",
     ),
-    options.budget,
+    options.solver_budget,
     options.choice(
         "--points", SCORINGS, help="Find the line with the most TriPeaks points, by this scoring."
     ),
-    click.option(
-        "--remove",
-        metavar="RANK=N",
-        multiple=True,
-        callback=options.at_most_one,
-        help="Find the fewest moves that remove N cards of a rank, as in K=2.",
-    ),
+    options.remove(help="Find the fewest moves that remove N cards of a rank, as in K=2."),
     options.player,
     options.as_json,
 )
@@ -62,10 +54,7 @@ class _Request:
     as_json: bool
 
     def __post_init__(self) -> None:
-        if self.player:
-            options.refuse("--budget", "--points", "--remove", because=options.NOT_FOR_A_PLAYER)
-        if self.player not in (None, "expert") and self.goal == "score":
-            options.refuse("--goal", because="score is heeded only by the expert player")
+        options.refuse_for_player(self.player, self.goal)
         if self.remove is not None:
             options.refuse("--goal", because="does not go with --remove, which is its own goal")
         if options.is_typed("--variant"):  # so a bad option is refused once, not for each file

@@ -22,7 +22,7 @@ from golfsolve.cli.inputs import display_name, open_input
 from golfsolve.dealing.shuffles import find_shuffle
 from golfsolve.errors import InputError, RunError, counted, in_file, notice, quoted
 from golfsolve.files import OutputFile
-from golfsolve.game.rules import ENGINES, GOALS, PLAYERS, one_of
+from golfsolve.game.rules import ENGINES, PLAYERS, one_of
 from golfsolve.game.variants import CLASSIC, Variant
 from golfsolve.notation.deal_files import DealFile
 from golfsolve.notation.decks import arrangement
@@ -99,11 +99,7 @@ _csv = options.together(
     click.option("--force", is_flag=True, help="Replace an output file that exists."),
 )
 _PLOT_HELP = "Draw charts to a PNG, SVG or PDF file. It needs the extra `plot`."
-_plot = click.option(
-    "--plot",
-    type=options.FILE,
-    help=f"{_PLOT_HELP} --resume redraws a chart that golfsolve made.",
-)
+_plot = click.option("--plot", type=options.FILE, help=f"{_PLOT_HELP} --resume redraws our own.")
 
 
 @dataclass
@@ -125,9 +121,7 @@ class _Job(ExitStack):
     def __post_init__(self) -> None:
         super().__init__()
         if self.resume:
-            options.refuse(
-                "--force", because="replaces a file, and --resume continues it: choose one"
-            )
+            options.refuse("--force", because="replaces what --resume continues: choose one")
         if self.output is None:
             options.refuse("--resume", because="needs the file to continue: add -o FILE")
         if self.output in (None, "-") and self.plot is None:
@@ -166,6 +160,8 @@ class _Job(ExitStack):
         from golfsolve.dealing.sources import Seeds
 
         if self.deals is None:
+            if not games:
+                raise options.needs_a_variant()
             first, shuffle = None, find_shuffle(self.shuffle)
             if self.start is not None:
                 first, shuffle = settle_seed(self.start, self.shuffle)
@@ -250,14 +246,12 @@ class _Job(ExitStack):
     "--count", type=options.Number(1), help="How many deals.  [default: 10k, or all of --deals]"
 )
 @options.several_variants(as_typed=True, default="A,B,C, or the game that --deals names")
-@options.choice(
-    "--goal",
-    GOALS,
+@options.goal(
     help="`score` proves the best score, and `win` only whether the deal can be won. For the "
     "expert or with --hidden-stock, it is what to play for.  [default: score when solving small "
     "games such as Golf and TriPeaks, and win otherwise]",
 )
-@options.budget
+@options.solver_budget
 @click.option(
     "--player",
     "players",
@@ -296,9 +290,7 @@ def batch(
 
     with _Job(**shared) as job:
         if goal == "score" and players and "expert" not in players and not job.resume:
-            raise InputError(
-                "--goal score has no effect on these players: only the expert heeds it"
-            )
+            raise InputError("--goal score is heeded only by the expert player")
         games, source, seeds = job.source(variants, count or (None if job.deals else 10_000))
         measures = [
             choose_measure(game, source.name, goal, budget, engine, hidden_stock, player)
@@ -335,9 +327,7 @@ def batch(
     help="How often the player tries each deal, up to 10k.",
 )
 @options.together(_deals, _jobs, _scheduler, _csv)
-@click.option(
-    "--json", "as_json", is_flag=True, help="Print each deal with its cards and solution."
-)
+@options.json_flag(help="Print each deal with its cards and solution.")
 def grade(
     count: int | None,
     variant: Variant | None,
@@ -364,17 +354,13 @@ def grade(
         for level in grading.levels(chunk) if as_json else ():
             write_json(level)
 
-    grades = (
-        GRADES if only is None else [one_of(GRADES, n.strip(), "grade") for n in only.split(",")]
-    )
-    wanted = Wanted(grades, win_share) if only or win_share else None
+    grades = None if only is None else [one_of(GRADES, n.strip(), "grade") for n in only.split(",")]
+    wanted = Wanted(grades or GRADES, win_share) if only or win_share else None
     with _Job(**shared) as job:
         if job.output == "-":
             options.refuse("--json", because="and -o - would both use standard output: choose one")
         count = count or (None if job.deals else 1000)
         games, source, seeds = job.source([variant] if variant else [], None if wanted else count)
-        if len(games) != 1:
-            raise options.needs_a_variant()
         measure = Graded(games[0], source.name, tries)
         if wanted:
             wanted.check(tries)
@@ -424,14 +410,7 @@ def report(files: tuple[str, ...], plot: str | None, force: bool, as_json: bool)
     type=options.Number(1, 100_000),
     help="Solve only a sample of his deals, and check that his win rates fit it.  [default: 100k]",
 )
-@click.option(
-    "--variant",
-    "-v",
-    "names",
-    multiple=True,
-    metavar="RULES",
-    help="Which of the rules A, B and C, as a comma list.  [default: all three]",
-)
+@options.game_names("names", help="Which of A, B and C, as a comma list.  [default: all three]")
 @options.together(_engine, _jobs, _csv, _plot, options.as_json)
 def reproduce(
     count: int | None, names: tuple[str, ...], engine: str, as_json: bool, **shared: Any

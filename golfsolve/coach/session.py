@@ -4,7 +4,6 @@ import os
 import random
 import re
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
@@ -35,13 +34,12 @@ from golfsolve.errors import (
     quoted,
 )
 from golfsolve.files import OutputFile
-from golfsolve.game.cards import UNSEEN
 from golfsolve.game.history import History
 from golfsolve.game.position import IllegalMoveError
 from golfsolve.game.rules import Goal
 from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
-from golfsolve.game.view import view_of
+from golfsolve.game.view import lists_its_stock, view_of
 from golfsolve.notation.boards import read_board
 from golfsolve.notation.deal_files import games_named
 from golfsolve.notation.decks import UNSTATED, Arrangement
@@ -105,15 +103,10 @@ class Settings:
         if self.as_dealt:
             require_complete(position)
             return Board(Attempt.dealt(History(position)), notices)
-        stock: Sequence[str] = ()
-        with suppress(InputError), notices_to(lambda message: None):
-            stock = read_board(content, self.variant, False, self.given).stock
         if view_of(position) != position:
-            notices.append(
-                "face-down cards stay hidden: --as-dealt turns them up, --peek shows all"
-            )
-        elif len(set(stock) - {UNSEEN}) > 1:
-            notices.append("the advice ignores the order of the stock, unless you give --peek")
+            notices += ["face-down cards stay hidden: --as-dealt turns them up, --peek shows all"]
+        elif lists_its_stock(lambda: read_board(content, self.variant, False, self.given)):
+            notices += ["the advice ignores the order of the stock, unless you give --peek"]
         return Board(Attempt.coached(History(position)), notices)
 
 

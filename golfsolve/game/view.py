@@ -1,9 +1,11 @@
 """What a player can see of a position. A *view* has `??` for each card that is hidden from them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 
+from golfsolve.errors import InputError, notices_to
 from golfsolve.game.cards import UNSEEN, Card
 from golfsolve.game.position import Position, Source
 
@@ -58,6 +60,13 @@ def filled_with(position: Position, cards: Iterator[Card]) -> Position:
     columns, stock = tuple(map(filled, position.columns)), filled(position.stock)
     waste = next(cards) if position.waste == UNSEEN else position.waste
     return Position(position.variant, columns, waste, stock)
+
+
+def lists_its_stock(read: Callable[[], Position]) -> bool:
+    """Say whether a board, if it is not read as a view, gives an order that a view would ignore."""
+    with suppress(InputError), notices_to(lambda message: None):
+        return len(set(read().stock) - {UNSEEN}) > 1
+    return False
 
 
 def lacks_played_cards(position: Position) -> bool:
