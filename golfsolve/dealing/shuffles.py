@@ -11,7 +11,7 @@ from itertools import chain, islice
 from typing import Any, Literal, TypeAlias
 
 from golfsolve.errors import InputError, whole_number
-from golfsolve.game.cards import JOKER, RANKS, Card, in_order
+from golfsolve.game.cards import JOKER, RANKS, UNSEEN, Card, in_order, without
 from golfsolve.game.layout import GOLF
 from golfsolve.game.position import Position
 from golfsolve.game.rules import one_of
@@ -45,23 +45,18 @@ class Shuffle:
         if self.name == "kpat" and not is_golf:
             raise InputError(f"the kpat shuffle deals only A, B and C, not {variant.title}")
         if self.by_rows and variant.decks > 2:
-            raise InputError(
-                f"PySolFC has no three- or four-deck Golf, so it cannot deal {variant.title}"
-            )
+            cause = "PySolFC has no three- or four-deck Golf"
+            raise InputError(f"{cause}, so it cannot deal {variant.title}")
 
     def check_seed(self, seed: Any, in_batch: bool = False) -> int:
         """Return the seed as a plain integer, or raise InputError if it is not a valid one."""
         number = whole_number(seed, "a seed")
         if not self.first <= number <= self.last:
             shown = f" {number}" if number.bit_length() < 128 else ""
-            raise InputError(
-                f"seed{shown} is out of range: {self.name} seeds run from {self.first} to "
-                f"{self.last}"
-            )
+            limits = f"{self.name} seeds run from {self.first} to {self.last}"
+            raise InputError(f"seed{shown} is out of range: {limits}")
         if in_batch and number > LAST_BATCH_SEED:
-            raise InputError(
-                f"a batch stops at seed {LAST_BATCH_SEED} (2^63 - 1): solve {number} by itself"
-            )
+            raise InputError(f"a batch stops at seed 2^63 - 1: solve {number} by itself")
         return number
 
     def batch_seeds(self, start: int | None, count: int | None) -> range:
@@ -69,10 +64,8 @@ class Shuffle:
         first = self.check_seed(self.first if start is None else start, in_batch=True)
         last = self.last_in_batch
         if count and first + count - 1 > last:
-            power = f"2^{last.bit_length()} - 1"
-            raise InputError(
-                f"the count is too large: a {self.name} batch stops at seed {last} ({power})"
-            )
+            limit = f"{last} (2^{last.bit_length()} - 1)"
+            raise InputError(f"the count is too large: a {self.name} batch stops at seed {limit}")
         return range(first, first + count if count else last + 1)
 
     def generator(self, seed: int) -> Generator:
@@ -140,6 +133,19 @@ def opening(variant: Variant, cards: Sequence[Card]) -> Position:
 def cards_of(position: Position) -> list[Card]:
     """Return a position's cards in the order that `opening` takes, without any out of play."""
     return [*chain(*position.columns), *filter(None, [position.waste]), *position.stock]
+
+
+def deck_of(position: Position) -> list[Card]:
+    """Return the cards that `opening` makes this position from, and refuse any other position."""
+    game = position.variant
+    if position.waste is None and game.first_waste == "dealt" and position.stock:
+        position = position.begin("stock")
+    cards = cards_of(position)
+    if UNSEEN in cards:
+        raise InputError("this deal has unknown cards ('??'), and a survey needs them all")
+    if (len(cards), position.cards_left) != (game.cards_dealt, game.tableau_size):
+        raise InputError("this is a game in progress, and a survey takes only openings")
+    return [*cards, *without(game.deck, cards)]
 
 
 def deal(seed: int, variant: Variant, shuffle: Shuffle) -> Position:

@@ -11,7 +11,7 @@ from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import IO, TYPE_CHECKING, NamedTuple
 
-from golfsolve.dealing.shuffles import cards_of, opening
+from golfsolve.dealing.shuffles import deck_of, opening
 from golfsolve.errors import InputError, RunError
 from golfsolve.game.cards import DECK, UNSEEN, Card, has_suit, without
 from golfsolve.game.position import Position
@@ -153,9 +153,7 @@ class DealFile:
         if texts and texts[0].startswith("{"):
             if len(texts) < 2 or not all(text.endswith("}") for text in texts[:2]):
                 return False
-            with suppress(
-                InputError
-            ):  # a list is read line by line, so its error can name the line
+            with suppress(InputError):  # a list is read by line, so its error can name the line
                 values = json_values("\n".join(texts))
                 deals = {str(value.get("position")) for value in values if isinstance(value, dict)}
                 return len(deals) > 1 or len({*filter(None, map(game_named, values))}) < len(texts)
@@ -212,10 +210,8 @@ class DealFile:
         # Most lines are plain: a word for each card, perhaps after a name such as `Level 7:`.
         name, tail = " ".join(words[: -variant.cards_dealt]), words[-variant.cards_dealt :]
         cards = [*filter(None, map(read_card, tail))]
-        has_suits = not _SUITED.isdisjoint(cards)
-        is_plain = (
-            _SUITED.issuperset(cards) and _PLAIN_NAME.fullmatch(name) if has_suits else not name
-        )
+        is_suited = _SUITED.issuperset(cards) and _PLAIN_NAME.fullmatch(name)
+        is_plain = not name if _SUITED.isdisjoint(cards) else is_suited
         if is_plain and len(cards) == variant.cards_dealt and not self._has_numbers:
             self._has_numbers = False
             return _Entry(number, name.rstrip(":.)") or None, " ".join(tail), cards, given)
@@ -233,9 +229,7 @@ class DealFile:
         name = next((each for each in re.split("[,;\t|]", outside) if each.strip(_PUNCTUATION)), "")
         text = " ".join(words[first:end]) if _is_long(cards, variant) else line
         name = name.strip(_PUNCTUATION + ".)")
-        return _Entry(
-            number, name if name.lower() not in ("", "deck") else None, text, cards, given
-        )
+        return _Entry(number, None if name.lower() in ("", "deck") else name, text, cards, given)
 
     def _deck_among(
         self, words: list[str], spelled: list[tuple[Card, ...]], may_have_a_name: bool
@@ -318,24 +312,13 @@ def _deck(entry: _Entry, variant: Variant) -> list[Card]:
     """Return an opening's cards as `shuffles.opening` takes them, and refuse any other deal."""
     if deck := _sound_deck(entry, variant):
         return deck
-    position = _position(entry, variant)
-    if position.waste is None and variant.first_waste == "dealt" and position.stock:
-        position = position.begin("stock")
-    cards = cards_of(position)
-    if UNSEEN in cards:
-        cause = "this deal has unknown cards ('??'), and a batch or a grade needs them all"
-        raise InputError(cause, entry.line)
-    if len(cards) != variant.cards_dealt or position.cards_left != variant.tableau_size:
-        cause = "this is a game in progress, and a batch or a grade takes only openings"
-        raise InputError(cause, entry.line)
-    return [*cards, *without(variant.deck, cards)]
+    with _on_line(entry.line):
+        return deck_of(_position(entry, variant))
 
 
 def _cards_in(text: str, variant: Variant) -> list[Card]:
-    words = _WORD.findall(join_cards(text))
-    return [
-        card for word in words for card in read_cards(word, bool(variant.jokers)) if card != GAP
-    ]
+    spelled = (read_cards(word, bool(variant.jokers)) for word in _WORD.findall(join_cards(text)))
+    return [card for card in chain(*spelled) if card != GAP]
 
 
 def _deck_sizes(variant: Variant) -> set[int]:

@@ -13,10 +13,9 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from golfsolve.dealing.shuffles import cards_of, find_shuffle
+from golfsolve.dealing.shuffles import deck_of, find_shuffle
 from golfsolve.dealing.sources import DealSource, Seeds, StoredDecks, as_deck
 from golfsolve.errors import InputError, in_file
-from golfsolve.game.cards import without
 from golfsolve.game.position import Position
 from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
@@ -24,7 +23,7 @@ from golfsolve.jit import Integers
 from golfsolve.notation.deal_files import DealFile
 from golfsolve.notation.decks import arrangement
 from golfsolve.notation.games import VariantName, find_variant
-from golfsolve.surveys.base import Chunk, Rows
+from golfsolve.surveys.base import Rows
 from golfsolve.surveys.grades import TRIES, Graded, Grading
 from golfsolve.surveys.measures import choose_measure
 from golfsolve.surveys.run import Survey, Workers
@@ -144,15 +143,9 @@ def _deck_of(position: Position, game: Variant, number: int) -> bytes:
             raise InputError("its stock is hidden, but a survey needs to know every card")
         position = replace(position, variant=game, unseen=())
         require_position(position)
-        if position.waste is None and game.first_waste == "dealt" and position.stock:
-            position = position.after("stock")
-        cards = cards_of(position)
-        sizes = position.cards_left, len(position.stock), len(cards)
-        if sizes != (game.tableau_size, game.stock_size, game.cards_dealt):
-            raise InputError(f"it is not an opening of {game.title}: solve takes a game under way")
+        return as_deck(deck_of(position))
     except InputError as error:
         raise InputError(f"position {number}: {error}") from None
-    return as_deck([*cards, *without(game.deck, cards)])
 
 
 def _numbered(seeds: Iterable[int], game: Variant, name: str) -> tuple[DealSource, Integers]:
@@ -172,11 +165,8 @@ def _rows(survey: Survey) -> Rows:
     """Run a survey of one measure, and return all its rows in one array."""
     [measure] = survey.measures
     rows, done = np.empty(len(survey.seeds), measure.ROW), 0
-
-    def take(chunk: Chunk) -> None:
-        nonlocal done
-        rows[done : done + len(chunk[measure])] = chunk[measure]
-        done += len(chunk[measure])
-
-    survey.run(take)
+    with closing(survey.run()) as chunks:
+        for chunk in chunks:
+            rows[done : done + len(chunk[measure])] = chunk[measure]
+            done += len(chunk[measure])
     return rows

@@ -13,7 +13,7 @@ from golfsolve.dealing.shuffles import SHUFFLES, Shuffle, find_shuffle
 from golfsolve.dealing.sources import Lot, RepeatedDecks, RepeatedSeeds, StoredDecks
 from golfsolve.errors import InputError, quoted
 from golfsolve.game.variants import Variant
-from golfsolve.notation.games import named_variant, natural_order
+from golfsolve.notation.games import named_variant
 from golfsolve.progress import Heartbeat
 from golfsolve.version import __version__
 
@@ -26,6 +26,7 @@ MILLION = 10**6  # a fraction in a row has six decimals, and is summed in whole 
 # A worker is sent some deals, a `Lot`, and sends back a chunk: their rows, by measure. No two
 # chunks of a survey share a seed.
 Chunk: TypeAlias = Mapping["Measure", Rows]
+Parsed: TypeAlias = tuple["Measure", tuple[Any, ...]]
 
 
 @dataclass(frozen=True)
@@ -69,7 +70,9 @@ class Measure(ABC):
     @property
     def settings(self) -> dict[str, str]:
         """The CSV cells that are the same in every row, by column."""
-        return {"variant": self.variant.name, "shuffle": self.shuffle}
+        columns = (name for name in self.COLUMNS if name not in (self.ROW.names or ()))
+        cells = {name: str(getattr(self, name) or "") for name in columns}
+        return cells | {"variant": self.variant.name}
 
     @property
     def resumes(self) -> Sequence["Measure"]:
@@ -82,9 +85,7 @@ class Measure(ABC):
 
     @classmethod
     @abstractmethod
-    def parse(
-        cls, variant: Variant, shuffle: str, cells: "Cells"
-    ) -> tuple["Measure", tuple[Any, ...]]:
+    def parse(cls, variant: Variant, shuffle: str, cells: "Cells") -> Parsed:
         """Return the measure that a CSV row's settings describe, and the row's result fields.
 
         Raises InputError if no deal of the game could have that row.
@@ -118,20 +119,9 @@ class Measure(ABC):
         """Return an empty tally for this measure's rows."""
 
     @property
-    @abstractmethod
-    def order(self) -> tuple[Any, ...]:
-        """A key that sorts the summaries of saved files into the order in which they are shown."""
-
-    @property
     def played_by(self) -> str:
         """What follows the game's title in a summary, such as the "expert" of "Golf-A expert"."""
         return ""
-
-    @property
-    def game_order(self) -> tuple[Any, ...]:
-        """The part of `order` that sorts by game and then by shuffle, with files of deals last."""
-        shuffle_number = [*SHUFFLES, self.shuffle].index(self.shuffle)
-        return natural_order(self.variant), shuffle_number, self.shuffle
 
 
 class Tally(ABC):
@@ -147,12 +137,7 @@ class Tally(ABC):
             self._seen = RepeatedDecks(decks, measure.variant)
         elif measure.shuffle in SHUFFLES:
             self._seen = RepeatedSeeds(SHUFFLES[measure.shuffle])
-        self._repeats = 0
-
-    @property
-    def repeats(self) -> int | None:
-        """How many deals repeat an earlier one. It is None for a file's deals without the file."""
-        return self._repeats if self._seen else None
+        self.repeats = 0  # of an earlier deal; a file's deals cannot be compared without the file
 
     def name_of(self, seed: int) -> str | None:
         """Return the name or number that a deal has in its file, if any."""
@@ -169,7 +154,7 @@ class Tally(ABC):
         self.deals += len(seeds)
         self.seeds_checksum = (self.seeds_checksum + int(seeds @ seeds)) % 2**64
         is_repeat = self._seen.find(seeds) if self._seen else np.zeros(len(seeds), bool)
-        self._repeats += int(is_repeat.sum())
+        self.repeats += int(is_repeat.sum())
         self._count(rows, is_repeat)
 
     def as_json(self) -> dict[str, Any]:
@@ -178,7 +163,7 @@ class Tally(ABC):
             "shuffle": self.measure.shuffle,
             "first_seed": self.first_seed,
             "last_seed": self.last_seed,
-            "repeats": self.repeats,
+            "repeats": self.repeats if self._seen else None,
             "deals": self.deals,
             "versus": None,
             **self._figures(),

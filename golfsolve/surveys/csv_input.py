@@ -19,14 +19,17 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.errors import InputError, RunError, counted, in_file, printable
+from golfsolve.game.rules import PLAYERS
+from golfsolve.notation.games import natural_order
 from golfsolve.notation.text import encoding_of, require_text, short_lines
 from golfsolve.progress import no_progress
 from golfsolve.surveys.base import Cells, Measure, Rows, parse_row, read_whole, shuffle_named, tidy
 from golfsolve.surveys.csv_output import MOST_REMEMBERED
 from golfsolve.surveys.grades import Graded
 from golfsolve.surveys.measures import Hidden, Played, Solved
-from golfsolve.surveys.scores import Summary
+from golfsolve.surveys.scores import Scored, Summary
 
 # A measure's rows, each followed by the `file` and the `line` that it came from.
 SavedRows: TypeAlias = NDArray[np.void]
@@ -51,7 +54,7 @@ class Saved(NamedTuple):
 
 def summarise(files: Sequence[Saved], progress: Callable[[int], object] = no_progress) -> Summary:
     """Return the summary of the deals in these files. `progress` is given the bytes read."""
-    summary, places = Summary(), []  # each block's lowest seed, and its offset in the store
+    summary, places = Summary(_order), []  # each block's lowest seed, and its offset in the store
     numbers: dict[Measure, int] = {}  # a number is quicker to store than its measure
 
     def load(offset: int) -> Block:
@@ -74,6 +77,14 @@ def summarise(files: Sequence[Saved], progress: Callable[[int], object] = no_pro
         names = ", ".join(file.name for file in files[:3])
         raise InputError("there are no deals under the header", file=names)
     return summary
+
+
+def _order(measure: Measure) -> tuple[Any, ...]:
+    """Return a key that sorts by kind, game, shuffle and player, with files of deals last."""
+    game = natural_order(measure.variant), [*SHUFFLES, measure.shuffle].index(measure.shuffle)
+    if isinstance(measure, Scored):
+        return 0, game, measure.shuffle, (*PLAYERS, None).index(measure.player), measure.goal
+    return MEASURES.index(type(measure)), getattr(measure, "goal", ""), game, measure.shuffle
 
 
 # Reading a file

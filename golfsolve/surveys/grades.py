@@ -7,7 +7,7 @@ ease of a fixed sample of winnable deals, and a deal's *difficulty* is its perce
 import hashlib
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -30,6 +30,7 @@ from golfsolve.surveys.base import (
     Chunk,
     Mask,
     Measure,
+    Parsed,
     Rows,
     Tally,
     score_limits,
@@ -136,7 +137,7 @@ class Graded(Measure):
         return super().format(row) | {"win_share": share, "difficulty": difficulty}
 
     @classmethod
-    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
+    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> Parsed:
         status, score = cells.status(), cells.whole("score")
         win_share = cells.number("win_share", 0, 1)
         difficulty, grade, possible = math.nan, cells.word("grade"), [status]
@@ -152,10 +153,6 @@ class Graded(Measure):
 
     def new_tally(self, decks: StoredDecks | None = None) -> "GradeTally":
         return GradeTally(self, decks)
-
-    @property
-    def order(self) -> tuple[Any, ...]:
-        return 2, self.game_order
 
 
 def grade_of(win_share: Any, difficulty: Any) -> Any:
@@ -271,13 +268,13 @@ class Grading(Survey):
         assert isinstance(measure, Graded)
         return measure
 
-    def run(self, take: Callable[[Chunk], None]) -> None:
+    def run(self) -> Chunks:
         scale = self._scale()
         if len(scale) < _ENOUGH_TO_JUDGE:
             few = f"{counted(len(scale), 'winnable deal')} in a sample of {len(_SAMPLE_SEEDS):,}"
             notice(f"This game has {few}, so difficulty is rough.")
         self.measures = [replace(self.measure, scale=tuple(scale.tolist()))]
-        super().run(take)
+        return super().run()
 
     def levels(self, chunk: Chunk) -> Iterator[dict[str, Any]]:
         """Yield each row as JSON, with its position and, if it is won, a line with its score."""
@@ -318,12 +315,9 @@ class Grading(Survey):
     def _sample(self) -> list[int]:
         """Return the ease of each deal in the game's sample."""
         sampled, ease = _Sampled(self.measure.variant, "politaire", self.measure.tries), list[int]()
-        with (
-            self.meter("Setting this game's scale, once", _SAMPLE_SIZE, "deals", 0) as advance,
-            closing(
-                self.workers.chunks([sampled], Seeds(SHUFFLES["politaire"]), _SAMPLE_SEEDS)
-            ) as chunks,
-        ):
+        chunks = self.workers.chunks([sampled], Seeds(SHUFFLES["politaire"]), _SAMPLE_SEEDS)
+        meter = self.meter("Setting this game's scale, once", _SAMPLE_SIZE, "deals", 0)
+        with meter as advance, closing(chunks):
             for chunk in chunks:
                 ease += chunk[sampled]["ease"].tolist()
                 advance(len(chunk[sampled]))
@@ -370,7 +364,7 @@ class Grading(Survey):
         self._check_saved(csv, seeds)
         for chunk in csv.read_back(seeds, may_skip=bool(self.wanted)):
             self._choose(chunk[self.measure], self._kept)
-            yield {self.measure: chunk[self.measure]}
+            yield chunk
 
     def _check_saved(self, csv: CsvFile, seeds: range) -> None:
         """Refuse a file whose rows this job would not have written."""

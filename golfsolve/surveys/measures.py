@@ -26,6 +26,7 @@ from golfsolve.surveys.base import (
     Cells,
     Mask,
     Measure,
+    Parsed,
     Rows,
     Tally,
     score_limits,
@@ -58,7 +59,10 @@ def choose_measure(
         raise InputError(f"{subject} takes no budget or engine")
     if player is not None:
         return Played(variant, shuffle, chosen_goal, one_of(PLAYERS, player, "player"))
-    return Hidden.checked(variant, shuffle, chosen_goal)
+    if lacking := lattice_lacks(variant):
+        cause = f"a hidden stock is not solved for {variant.title}, since that needs {lacking}"
+        raise InputError(f"{cause}: try {option('player', 'expert')}")
+    return Hidden(variant, shuffle, chosen_goal)
 
 
 @dataclass(frozen=True)
@@ -131,14 +135,9 @@ class Solved(Scored):
         )
 
     def lower_bounds(self, rows: Rows) -> Integers:
-        bounds = rows["score"].astype(np.int64)
-        unproven = ~rows["optimal"]
+        bounds, unproven = super().lower_bounds(rows), ~rows["optimal"]
         bounds[unproven] = np.where(rows["status"][unproven] == "lost", 1, NO_LOWER_BOUND)
         return bounds
-
-    @property
-    def settings(self) -> dict[str, str]:
-        return super().settings | {"goal": self.goal, "budget": str(self.budget or "")}
 
     @property
     def resumes(self) -> list[Measure]:
@@ -147,7 +146,7 @@ class Solved(Scored):
         return [searched] if self.engine == "sweep" else []
 
     @classmethod
-    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
+    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> Parsed:
         # Rows are tallied together whatever their goal and budget. The goal is read only to notice
         # a row that was cut short.
         find_goal(tidy(cells.get("goal", "score")))
@@ -231,19 +230,12 @@ class Played(Scored):
         removed = variant.tableau_size - np.maximum(scores, 0)
         return self.new_rows(seed=lot.seeds, won=scores <= 0, removed=removed, score=scores)
 
-    def lower_bounds(self, rows: Rows) -> Integers:
-        return rows["score"].astype(np.int64)  # a player's score is exact, so it is its own bound
-
     @property
     def played_by(self) -> str:
         return f"{self.player} for score" if self.goal == "score" else self.player
 
-    @property
-    def settings(self) -> dict[str, str]:
-        return super().settings | {"player": self.player, "goal": self.goal}
-
     @classmethod
-    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
+    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> Parsed:
         goal = find_goal(cells.word("goal"))
         player = one_of(PLAYERS, cells.word("player"), "player")
         removed, score = (cells.whole(column) for column in ("removed", "score"))
@@ -262,16 +254,6 @@ class Hidden(Measure):
     ROW = np.dtype([("seed", "i8"), ("value", "f8")])
     COLUMNS = (*DEAL_COLUMNS, "goal", "value")
 
-    @classmethod
-    def checked(cls, variant: Variant, shuffle: str, goal: Goal) -> "Hidden":
-        """Return the measure, or raise InputError for a game that is beyond the exact engine."""
-        if lacking := lattice_lacks(variant):
-            raise InputError(
-                f"a hidden stock is not solved for {variant.title}, since that needs {lacking}: "
-                f"try {option('player', 'expert')}"
-            )
-        return cls(variant, shuffle, goal)
-
     @property
     def limits(self) -> tuple[int, int]:
         """The lowest and the highest value that a deal can have."""
@@ -288,15 +270,11 @@ class Hidden(Measure):
             values.append(found.value)
         return self.new_rows(seed=lot.seeds, value=six_decimals(np.array(values)))
 
-    @property
-    def settings(self) -> dict[str, str]:
-        return super().settings | {"goal": self.goal}
-
     def format(self, row: np.void) -> dict[str, str]:
         return {"value": f"{row['value']:.6f}"}
 
     @classmethod
-    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> tuple[Measure, tuple[Any, ...]]:
+    def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> Parsed:
         measure = cls(variant, shuffle, find_goal(cells.word("goal")))
         return measure, (cells.number("value", *measure.limits),)
 
@@ -309,10 +287,6 @@ class Hidden(Measure):
 
     def new_tally(self, decks: StoredDecks | None = None) -> "ValueTally":
         return ValueTally(self, decks)
-
-    @property
-    def order(self) -> tuple[Any, ...]:
-        return 1, self.goal, self.game_order
 
 
 class ValueTally(Tally):
@@ -338,11 +312,8 @@ class ValueTally(Tally):
         return low / MILLION, high / MILLION
 
     def _figures(self) -> dict[str, Any]:
-        return {
-            "goal": self.measure.goal,
-            "mean": round(self.mean, 8),
-            "interval": rounded(self.interval),
-        }
+        mean, interval = round(self.mean, 8), rounded(self.interval)
+        return {"goal": self.measure.goal, "mean": mean, "interval": interval}
 
 
 def _millionths(rows: Rows) -> Integers:

@@ -1,6 +1,5 @@
 """Runs a survey: lots of deals go to workers, and their chunks come back in order of seed."""
 
-import contextlib
 import logging
 import math
 import os
@@ -60,14 +59,14 @@ class Survey:
     csv: CsvOutput | None = None
     meter: Meter = no_meter
 
-    def run(self, take: Callable[[Chunk], None]) -> None:
-        """Give `take` every chunk: those that a resumed CSV has, and then each new one."""
+    def run(self) -> Chunks:
+        """Yield every chunk: those that a resumed CSV has, and then each new one."""
         seeds, csv, done = self.seeds, self.csv, 0
         if isinstance(csv, CsvFile) and csv.is_resumed:
             assert isinstance(seeds, range)
             with self.meter("Reading", self.total, "deals", 0) as advance:
                 for chunk in self._saved_chunks(csv, seeds):
-                    take(chunk)
+                    yield chunk
                     advance(_size(chunk))
                     done += _size(chunk)
             seeds = seeds[csv.seeds_done :]
@@ -82,18 +81,16 @@ class Survey:
             for chunk in chunks:
                 if csv:
                     csv.write(chunk)
-                take(chunk)
+                yield chunk
                 advance(_size(chunk))
 
     def summarise(self, watch: Callable[[Chunk], None] = lambda chunk: None) -> Summary:
         """Run the survey and return its summary. `watch` is also given every chunk."""
         summary = Summary(self.measures.index, self.decks)
-
-        def take(chunk: Chunk) -> None:
-            summary.add(chunk)
-            watch(chunk)
-
-        self.run(take)
+        with closing(self.run()) as chunks:
+            for chunk in chunks:
+                summary.add(chunk)
+                watch(chunk)
         return summary
 
     @property
@@ -151,7 +148,9 @@ class Workers:
         self, measures: Sequence[Measure], source: DealSource, seeds: range | Integers
     ) -> Chunks:
         """Yield the chunks in the order of their seeds. Closing the generator stops the work."""
-        jobs, executor, stop = self.jobs or _usable_cores(), self.executor, None
+        jobs = self.jobs or _usable_cores()
+        executor = self.executor or ThreadPoolExecutor(jobs, thread_name_prefix="golfsolve")
+        stop = threading.Event() if isinstance(executor, ThreadPoolExecutor) else None
         in_flight: deque[Future[list[Rows]]] = deque()
 
         def oldest() -> Chunk:
@@ -160,15 +159,7 @@ class Workers:
                 self._while_waiting()
             return dict(zip(measures, in_flight.popleft().result(), strict=True))
 
-        with contextlib.ExitStack() as on_exit:
-            if executor is None:
-                executor = ThreadPoolExecutor(jobs, thread_name_prefix="golfsolve")
-                on_exit.callback(executor.shutdown, wait=False)
-            if isinstance(executor, ThreadPoolExecutor):
-                stop = threading.Event()
-                on_exit.callback(stop.set)
-            on_exit.callback(lambda: [future.cancel() for future in in_flight])
-
+        try:
             for some_seeds in _split(seeds, measures, jobs):
                 work = measures, source.lot(some_seeds), stop, __version__
                 in_flight.append(executor.submit(compute_chunk, *work))
@@ -176,6 +167,13 @@ class Workers:
                     yield oldest()
             while in_flight:
                 yield oldest()
+        finally:
+            for future in in_flight:
+                future.cancel()
+            if stop:
+                stop.set()
+            if not self.executor:
+                executor.shutdown(wait=False)
 
     def _while_waiting(self) -> None:
         """Do nothing: threads need no watching."""
@@ -305,9 +303,8 @@ def connect(address: str, jobs: int | None) -> Iterator[Workers]:
     try:
         from distributed import Client
     except ImportError:
-        raise InputError(
-            'a cluster needs Dask: install the extra "cluster", or pip install distributed'
-        ) from None
+        remedy = 'install the extra "cluster", or pip install distributed'
+        raise InputError(f"a cluster needs Dask: {remedy}") from None
     if not address.strip():  # Dask would start a cluster of its own
         raise InputError("the scheduler needs an address, such as tcp://127.0.0.1:8786")
     # Silence Dask, which logs tracebacks for the errors that we report in one line.

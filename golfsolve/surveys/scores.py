@@ -4,7 +4,6 @@ Every interval is a 95% one, unless it says otherwise.
 """
 
 import math
-from abc import abstractmethod
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field
@@ -15,12 +14,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.dealing.sources import StoredDecks, dealt_as
-from golfsolve.game.rules import HOLES, PAR, PLAYERS, Goal, Player
+from golfsolve.game.rules import HOLES, PAR, Goal, Player
 from golfsolve.game.solution import Solution, solved
 from golfsolve.jit import Integers
 from golfsolve.surveys.base import Chunk, Mask, Measure, Rows, Tally, score_limits
 
 Interval: TypeAlias = tuple[float, float]
+Worst: TypeAlias = list[tuple[int, Solution]]  # the worst deals' seeds and results
 
 _Z = 1.959963984540054  # 95% of a normal distribution lies within this many deviations
 WORST_SHOWN = 5
@@ -77,9 +77,8 @@ class Mean:
         n = self.count
         if n < 2:  # one value says nothing about the spread
             return float(lowest), float(highest)
-        spread = student_t(n - 1) * math.sqrt(
-            (n * self.squares - self.total**2) / (n * n * (n - 1))
-        )
+        variance = (n * self.squares - self.total**2) / (n * n * (n - 1))
+        spread = student_t(n - 1) * math.sqrt(variance)
         return max(self.value - spread, float(lowest)), min(self.value + spread, float(highest))
 
 
@@ -116,9 +115,9 @@ class Scored(Measure):
     goal: Goal = "score"
     player: Player | None = None  # None for the solver
 
-    @abstractmethod
     def lower_bounds(self, rows: Rows) -> Integers:
-        """Return each row's lower bound on the score."""
+        """Return each row's lower bound on the score. A player's score is its own bound."""
+        return rows["score"].astype(np.int64)
 
     def deals_like(self, other: "Scored") -> bool:
         """Return whether a seed lays out the same cards for both measures."""
@@ -126,10 +125,6 @@ class Scored(Measure):
 
     def new_tally(self, decks: StoredDecks | None = None) -> "ScoreTally":
         return ScoreTally(self, decks)
-
-    @property
-    def order(self) -> tuple[Any, ...]:
-        return 0, self.game_order, (*PLAYERS, None).index(self.player), self.goal
 
 
 class ScoreTally(Tally):
@@ -140,8 +135,8 @@ class ScoreTally(Tally):
     def __init__(self, measure: Scored, decks: StoredDecks | None = None) -> None:
         super().__init__(measure, decks)
         self._counts = Counter[tuple[int, int]]()  # by score and lower bound
-        self.worst: list[tuple[int, Solution]] = []  # each with its seed
-        self.worst_distinct: list[tuple[int, Solution]] = []  # leaves out repeats of a deal
+        self.worst: Worst = []
+        self.worst_distinct: Worst = []  # leaves out repeats of a deal
         # The comparison with the nearest earlier measure that lays out the same cards, if any.
         self.versus: Versus | None = None
 
@@ -158,9 +153,7 @@ class ScoreTally(Tally):
         distinct = worst_first[~is_repeat[worst_first]]
         self.worst_distinct = self._worst_of(self.worst_distinct, rows[distinct[:WORST_SHOWN]])
 
-    def _worst_of(
-        self, earlier: list[tuple[int, Solution]], rows: Rows
-    ) -> list[tuple[int, Solution]]:
+    def _worst_of(self, earlier: Worst, rows: Rows) -> Worst:
         """Return the worst few of some earlier deals and some rows. A tie goes to the earlier."""
         found = np.column_stack([rows["seed"], rows["score"], self.measure.lower_bounds(rows)])
         deals = earlier + [(seed, self._result(*pair)) for seed, *pair in found.tolist()]
@@ -310,11 +303,7 @@ class Versus:
 class Summary:
     """Gathers the chunks of a survey, which must come in order of seed."""
 
-    def __init__(
-        self,
-        order: Callable[[Measure], Any] = lambda measure: measure.order,
-        decks: StoredDecks | None = None,
-    ) -> None:
+    def __init__(self, order: Callable[[Measure], Any], decks: StoredDecks | None = None) -> None:
         self.tallies: list[Tally] = []  # sorted by `order`
         self._order, self._decks = order, decks
         self._by_measure: dict[Measure, Tally] = {}

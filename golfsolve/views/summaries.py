@@ -4,7 +4,7 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 from click import style
 
@@ -237,8 +237,8 @@ def _which_deals(
         yield from map(text.heading, text.wrapped(description + whose))
     if len(alike) > 1:
         yield "These are different deals, so luck explains some of the gaps between the figures."
-    most = max(tallies, key=lambda tally: (tally.repeats or 0) / tally.deals)
-    if most.repeats and most.repeats >= _FEW_REPEATS * most.deals:
+    most = max(tallies, key=lambda tally: tally.repeats / tally.deals)
+    if most.repeats >= _FEW_REPEATS * most.deals:
         many = f"{most.repeats:,}" if len(alike) == 1 else f"Up to {most.repeats:,}"
         why = ": seeds such as 12 and 1212 shuffle alike" * (most.measure.shuffle in SHUFFLES)
         yield f"{many} of them repeat{'s' * (most.repeats == 1)} an earlier deal{why}."
@@ -285,19 +285,13 @@ def _row_for_each_game(tallies: Sequence[ScoreTally]) -> list[str]:
     def rate(tally: ScoreTally) -> str:
         return f"{win_rate_text(tally)} ({_win_interval(tally).removesuffix('%')})"
 
-    columns = [(way, own, rate) for way, own in ways.items()]
+    columns: list[Any] = [(way, own, rate) for way, own in ways.items()]
     title = "Win rates, with 95% intervals"
     if len(ways) == 1:
         [(way, own)] = ways.items()
-        figures = {
-            "Win rate": rate,
-            "Points over the row above": gap,
-            "Mean score": mean_score_text,
-        }
-        columns, title = (
-            [(label, own, cell) for label, cell in figures.items()],
-            f"{title}: {way.lower()}",
-        )
+        columns = [("Win rate", own, rate), ("Points over the row above", own, gap)]
+        columns += [("Mean score", own, mean_score_text)]
+        title += f": {way.lower()}"
     table = [[heading, *games.values()]]
     for label, own, cell in columns:
         if any(cells := [cell(own[game]) if game in own else "" for game in games]):
@@ -446,9 +440,8 @@ def _distribution(columns: Columns, names: Names, bar: str) -> list[str]:
     def cell(count: int, deals: int) -> str:
         share = text.percent(count / deals, 1 if deals >= 1000 else 0)
         drawn = bar * round(longest_bar * count / deals)
-        return (
-            f"{count:>{count_width},} {share:>6} {drawn and style(drawn, 'cyan')}" if count else ""
-        )
+        figures = f"{count:>{count_width},} {share:>6}"
+        return f"{figures} {drawn and style(drawn, 'cyan')}" if count else ""
 
     rows = []
     for group in _groups(distributions, columns[0].measure.variant.tableau_size):

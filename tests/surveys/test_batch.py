@@ -103,7 +103,7 @@ def test_a_list_of_positions(dealt_as, name):
 @pytest.mark.parametrize(
     ("second", "cause"),
     [
-        (Position.from_seed(0, "B").after("stock"), "not an opening"),
+        (Position.from_seed(0, "B").after("stock"), "only openings"),
         (view_of(Position.from_seed(0, "B")), "stock is hidden"),
         (Position.from_seed(0, "tripeaks"), "found 28 columns"),
         (7, "expected a Position"),
@@ -227,7 +227,7 @@ def test_hidden_stock_scores():
         ("-o - --force", "no file to replace"),
         ("--order rows,waste,stock", "add --deals"),
         ("--player greedy --engine dfs", "no budget or engine"),
-        ("--player greedy --goal score", "only the expert"),
+        ("--player greedy --goal score", "only by the expert"),
         ("-v B+stock=9..8", "backward"),
         ("-o - --resume", "regular file"),
         ("--colour", "No such option"),
