@@ -174,9 +174,8 @@ def _solve_each_position(game: History, goal: str | None, budget: int | None) ->
     for step in game.steps:
         known = found[-1]
         if known.moves[:1] == (step.move,):
-            found.append(
-                solved(step.position.cards_left, known.score, lower_bound, known.moves[1:])
-            )
+            cards = step.position.cards_left
+            found.append(solved(cards, known.score, lower_bound, known.moves[1:]))
         else:
             found.append(searcher.solve(step.position, *limits, lower_bound))
         lower_bound = max(lower_bound, found[-1].lower_bound)

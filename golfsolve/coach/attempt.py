@@ -78,9 +78,7 @@ class Attempt:
         start, cards = self.history.start, {**self.history.cards(), **fixes}
         check_deck([card for card in cards.values() if card != UNSEEN], start.variant)
         at_start = cards_by_location(start)
-        changes = {
-            location: card for location, card in fixes.items() if at_start[location] != UNSEEN
-        }
+        changes = {where: card for where, card in fixes.items() if at_start[where] != UNSEEN}
         if not (corrected := _changed(start, changes)):
             raise InputError("every card of that rank is in play or in the waste pile")
         return replace(self, history=History.replayed(corrected, self.history.moves, cards))
@@ -94,10 +92,7 @@ def _changed(start: Position, changes: Mapping[Location, Card]) -> Position | No
     before, changed = cards_by_location(start), with_cards(start, changes)
     if not (start.stock_hidden or start.unknown_count or changed.unknown_count):
         return changed.with_candidates(())
-    pool = [
-        *start.candidates,
-        *(before[location] for location in changes if before[location] != UNSEEN),
-    ]
+    pool = [*start.candidates, *(before[where] for where in changes if before[where] != UNSEEN)]
     taken = [card for card in changes.values() if card != UNSEEN]
     left = without(pool, taken)
     return changed.with_candidates(left) if len(left) == len(pool) - len(taken) else None

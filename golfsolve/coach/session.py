@@ -10,18 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from golfsolve.analysis.aims import Challenge, find_challenge
+from golfsolve.coach import typed
 from golfsolve.coach.advice import Coach, can_be_won
 from golfsolve.coach.attempt import Attempt, Origin, Round
 from golfsolve.coach.saved_games import SavedGame, read_saved_game, saved_text
-from golfsolve.coach.typed import (
-    Board,
-    TypedBoard,
-    location_name,
-    read_fixes,
-    read_turned_up,
-    read_typed_moves,
-    where_named,
-)
+from golfsolve.coach.typed import Board, TypedBoard, where_named
 from golfsolve.errors import (
     AmbiguousError,
     InputError,
@@ -333,7 +326,7 @@ class Session:
         if self.awaits_board_end and not line.strip() and not self.settings.for_a_program:
             notice("the game has started")
         elif coach.view.needs:
-            cards = read_turned_up(line, coach.view)
+            cards = typed.read_turned_up(line, coach.view)
             try:
                 coach.name(cards)
             except InputError as error:
@@ -341,7 +334,7 @@ class Session:
         else:
             self._require_a_move(coach)
             if line.strip():
-                coach.extend(read_typed_moves(line, coach.attempt))
+                coach.extend(typed.read_typed_moves(line, coach.attempt))
             elif self.shows_advice and (advice := coach.advice()):
                 coach.play(advice.moves[:1])
             else:
@@ -380,7 +373,7 @@ class Session:
             return
         if coach.attempt.dealt_view or self.origin.seed is not None:
             raise InputError("the program deals these cards, so there is none to correct")
-        fixes, before = read_fixes(text, coach.game), coach.game.cards()
+        fixes, before = typed.read_fixes(text, coach.game), coach.game.cards()
         try:
             coach.fix(fixes)
         except InputError as error:
@@ -389,7 +382,7 @@ class Session:
                 others = ". Take that move back with `undo` first"
             raise InputError(f"nothing is changed, because then {error}{others}") from None
         for location, card in fixes.items():
-            where = location_name(location, self.settings.variant)
+            where = typed.location_name(location, self.settings.variant)
             notice(f"{where} is now {card}, not {before[location]}")
 
     # Saving

@@ -6,14 +6,7 @@ from contextlib import suppress
 from typing import NamedTuple
 
 from golfsolve.coach.attempt import Attempt
-from golfsolve.errors import (
-    AmbiguousError,
-    InputError,
-    counted,
-    listed,
-    notices_to,
-    quoted,
-)
+from golfsolve.errors import AmbiguousError, InputError, counted, listed, notices_to, quoted
 from golfsolve.game.cards import UNSEEN, Card, could_be, plural, rank_of
 from golfsolve.game.history import History, Location
 from golfsolve.game.position import Position
@@ -120,13 +113,13 @@ _FIX_FORMS = (
     "say which card to correct, and what it is: `fix 14 2` for a place or a column, "
     "`fix waste 2`, or `fix stock 5 2` for the fifth card of the stock"
 )
+_FILLERS = ("place", "column", "col", "to", "is")
 _DRAW_WORDS = ("d", "draw", "drawn", "stock")
 
 
 def one_card(text: str) -> Card | None:
     """Return the card that some text names, if it names just one."""
-    word = join_cards(text).strip()
-    return "A" if word == "1" else read_card(word)
+    return read_card(join_cards(text).strip())
 
 
 def _spaced_draw(text: str) -> str:
@@ -140,7 +133,7 @@ def read_turned_up(text: str, position: Position) -> list[Card]:
     if position.needs[0] == "stock":
         text = re.sub("(?i)^(d|draw) ", "", _spaced_draw(text))
     for word in join_cards(text).replace(",", " ").split():
-        found = ("A",) if word == "1" else read_cards(word, bool(position.variant.jokers))
+        found = read_cards(word, bool(position.variant.jokers))
         if not found or {GAP, UNSEEN} & set(found):
             raise InputError(f"{quoted(word)} is not a card: {SPELLING}")
         cards += found
@@ -199,9 +192,7 @@ def read_fixes(text: str, game: History) -> dict[Location, Card]:
     """Read corrections, such as `14 2` or `14 2, waste K`, and return each location's new card."""
     fixes, cards = {}, game.cards()
     for part in re.split("[,;]", join_cards(text).lower()):
-        words = [
-            word for word in part.split() if word not in ("place", "column", "col", "to", "is")
-        ]
+        words = [word for word in part.split() if word not in _FILLERS]
         if len(words) < 2:
             raise InputError(_FIX_FORMS)
         card = UNSEEN if words[-1] in ("?", UNSEEN) else one_card(words[-1])
@@ -235,10 +226,8 @@ def _read_location(text: str, game: History) -> Location | None:
         raise InputError(_FIX_FORMS)
     locations = [location for location, card in game.cards().items() if could_be(wrong, card)]
     if len(locations) > 1:
-        where = listed(
-            (location_name(location, game.start.variant) for location in locations), "or"
-        )
-        raise InputError(f"{wrong} could mean {where}: say which")
+        names = (location_name(location, game.start.variant) for location in locations)
+        raise InputError(f"{wrong} could mean {listed(names, 'or')}: say which")
     if not locations:
         raise InputError(f"no card has been named as {wrong}")
     return locations[0]

@@ -41,12 +41,15 @@ def with_cards(start: Position, changes: Mapping[Location, Card]) -> Position:
     return replace(start, columns=columns, waste=cards.get(Location("waste")), stock=stock)
 
 
+def newly_exposed(before: Position, after: Position) -> list[Card]:
+    """Return the cards that a move has exposed, from left to right."""
+    old = {(pile, len(before.columns[pile - 1])) for pile, _ in before.exposed()}
+    return [top for pile, top in after.exposed() if (pile, len(after.columns[pile - 1])) not in old]
+
+
 def _turned_up(before: Position, after: Position) -> tuple[Card, ...]:
     """Return the known cards that a move has exposed, if they lay face down."""
-    if not before.variant.face_down:
-        return ()
-    showing = {(pile, len(before.columns[pile - 1])) for pile, _ in before.exposed()}
-    new = (c for pile, c in after.exposed() if (pile, len(after.columns[pile - 1])) not in showing)
+    new = newly_exposed(before, after) if before.variant.face_down else []
     return tuple(card for card in new if card != UNSEEN)
 
 
@@ -137,10 +140,8 @@ class History:
     def cards(self) -> dict[Location, Card]:
         """Return every location's card, as far as the start and the play have shown it."""
         left = cards_by_location(replace(self.now, waste=None, stock=()))
-        moved = zip(self.move_locations, self.moves, strict=True)
-        return (
-            cards_by_location(self.start) | left | {at: move.card or UNSEEN for at, move in moved}
-        )
+        moved = zip(self.move_locations, (move.card or UNSEEN for move in self.moves), strict=True)
+        return cards_by_location(self.start) | left | dict(moved)
 
     def learned(self) -> Position:
         """Return the start as the player now knows it, with each card seen so far in its location.

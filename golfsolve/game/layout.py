@@ -136,9 +136,7 @@ class Layout:
         """By pile, the length of the longest chain of piles beneath it."""
         depths = [0] * self.piles
         for pile in sorted(range(self.piles), key=lambda pile: len(self.beneath[pile])):
-            depths[pile] = max(
-                (depths[other] + 1 for other in self.directly_beneath[pile]), default=0
-            )
+            depths[pile] = max([0, *(depths[other] + 1 for other in self.directly_beneath[pile])])
         return tuple(depths)
 
     @cached_property

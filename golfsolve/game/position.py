@@ -182,9 +182,7 @@ class Position:
         if not self.columns[source - 1]:
             raise IllegalMoveError(f"{layout.pile_word} {source} is empty")
         card = self.columns[source - 1][-1]
-        if covers := [
-            top for cover in layout.covered_by[source - 1] for top in self.columns[cover]
-        ]:
+        if covers := [top for by in layout.covered_by[source - 1] for top in self.columns[by]]:
             if card == UNSEEN:
                 raise IllegalMoveError(f"{layout.pile_word} {source} is still covered")
             raise IllegalMoveError(f"{card} is covered by {' and '.join(covers)}")

@@ -87,9 +87,7 @@ class Variant:
     def face_up(self) -> frozenset[int]:
         """The cells that a player sees at the start. The waste counts as cell `layout.size`."""
         layout, cards = self.layout, frozenset(range(self.cards_laid))
-        tops = {
-            (pile + 1) * layout.height - 1 for pile, by in enumerate(layout.covered_by) if not by
-        }
+        tops = (cell for cell, above in enumerate(layout.cells_above) if not above)
         return cards & {*tops, layout.size} if self.face_down else cards
 
     @property

@@ -273,11 +273,7 @@ def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> _Valued:
         values[move.source] = chance if goal == "win" else float(found.score)
         if found.status != "unknown" if goal == "win" else found.optimal:
             exact.add(move.source)
-    return (
-        _exactly(values)
-        if len(exact) == len(values)
-        else _Valued("search", values, frozenset(exact))
-    )
+    return _Valued("exact" if len(exact) == len(values) else "search", values, frozenset(exact))
 
 
 # Cheap proofs that a view is certainly won or certainly lost, whatever its unseen cards are

@@ -295,14 +295,13 @@ class Lattice:
         chains, values = self._odometer.digits_of(view), Values()
         for move in view.legal_moves():
             # A play is worth as much as the best tableau in which to stop its run and draw.
-            ends = (
-                {tableau} if move.source == "stock" else self._after(tableau, chains[move.source])
-            )
+            source = move.source
+            ends = {tableau} if source == "stock" else self._after(tableau, chains[source])
             if any(self._saved_at[end] < 0 for end in ends):
                 return None
             best = max((self._drawing(end, row, lane) for end in ends), default=0.0)
             mean, cards = best / float(self._orders[row, lane]), self.view.cards_left
-            values[move.source] = cards - mean if self._goal == "score" else min(mean, 1.0)
+            values[source] = cards - mean if self._goal == "score" else min(mean, 1.0)
         return values
 
     def _find(self, view: Position) -> int | None:

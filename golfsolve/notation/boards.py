@@ -29,16 +29,8 @@ from golfsolve.game.position import Position
 from golfsolve.game.validation import ImpossibleError, Pile, check_piles
 from golfsolve.game.variants import VARIANTS, Variant
 from golfsolve.game.view import hiding
-from golfsolve.notation.decks import (
-    UNSTATED,
-    Arrangement,
-    Order,
-    obeying,
-    stating,
-    tableau_lines,
-    usual_orders,
-    written_order,
-)
+from golfsolve.notation import decks
+from golfsolve.notation.decks import UNSTATED, Arrangement, Order, tableau_lines, written_order
 from golfsolve.notation.games import VariantName, find_variant, named_variant
 from golfsolve.notation.lines import Line, Page, has_filler_suit, numbered
 from golfsolve.notation.tableau import (
@@ -110,7 +102,7 @@ def _read(text: str, variant: Variant, hidden: bool, given: Arrangement) -> Posi
         return _position(written, variant, hidden)
     page = Page(text, variant)
     for number, line in enumerate(text.split("\n"), 1):
-        given = obeying(line, number, given, variant) or given
+        given = decks.obeying(line, number, given, variant) or given
     lines = [line for line in page.lines if line.words]
     if not lines and not any(line.count for line in page.lines):
         if not re.search(r"(?m)^[^#\n]*\w", text):
@@ -155,8 +147,8 @@ def _from_labels(page: Page, hidden: bool, given: Arrangement) -> _Written:
         if not (pile == "stock" and number):
             setattr(written, pile, _read_pile(page, lines))
     if _is_one_list(page, tableau, given):
-        decks = _as_deck(page, tableau, set(range(page.variant.tableau_size)), given)
-        tableaus = {each: deck.columns for each, deck in decks.items()}
+        dealt = _as_deck(page, tableau, set(range(page.variant.tableau_size)), given)
+        tableaus = {each: deck.columns for each, deck in dealt.items()}
     else:
         tableaus = read_tableau(page, tableau, given)
     written.columns = next(iter(tableaus.values()))
@@ -362,7 +354,7 @@ def _as_deck(
         columns = list(map(without_gaps, variant.layout.in_piles(deck)))
         waste = deck[variant.tableau_size : variant.cards_laid] * (variant.tableau_size in cells)
         stock, spare = deck[variant.cards_laid :], entries[len(cells) :]
-        dealt[stating(order)] = _Written(columns, waste, stock, spare or None)
+        dealt[decks.stating(order)] = _Written(columns, waste, stock, spare or None)
     return dealt
 
 
@@ -410,7 +402,7 @@ def _orders_open(
         is_alone = {waste, waste + 1} <= {*breaks} and waste + 2 not in breaks
         return max(cells) < variant.cards_laid or (is_alone and "waste,stock," in f"{order},")
 
-    every = usual_orders(variant.layout)
+    every = decks.usual_orders(variant.layout)
     shaped = [order for order in every if has_lines(order, shape(order))]
     if given.order:
         is_uneven = len({*shape(given.order)}) > 1  # no wrapping gives such lines by chance
@@ -550,9 +542,8 @@ def _position(written: _Written, variant: Variant, hidden: bool) -> Position:
         unseen = without(variant.deck, _known([*chain(*piles.values())]))
     face_down = sum(entry.card == UNSEEN for entry in tableau)
     if written.stock is None:
-        stock = _implied_stock(
-            written, len(unseen) - face_down - variant.out_of_play, variant, hidden
-        )
+        missing = len(unseen) - face_down - variant.out_of_play
+        stock = _implied_stock(written, missing, variant, hidden)
     _check_waste(written, len(tableau), len(stock), variant)
     blanks = face_down + stock.count(UNSEEN)
     spare = len(unseen) - blanks - variant.out_of_play
@@ -560,7 +551,7 @@ def _position(written: _Written, variant: Variant, hidden: bool) -> Position:
         unseen = ()  # with no `??` to fill, the unlisted cards are in the waste or out of play
     elif spare < 0:
         line = next(
-            entry.line for entry in (*tableau, *(written.stock or ())) if entry.card == UNSEEN
+            each.line for each in chain(tableau, written.stock or ()) if each.card == UNSEEN
         )
         found, left = f"it has '??' for {counted(blanks, 'card')}", max(blanks + spare, 0)
         raise InputError(f"{found}, but the rest of the deck has only {left} to fill them", line)
@@ -569,9 +560,8 @@ def _position(written: _Written, variant: Variant, hidden: bool) -> Position:
             "the cards that were played earlier are not known, so the advice is an estimate: "
             "if you can, list them all on the waste line, with the top card last"
         )
-    position = Position(
-        variant, columns, waste[-1] if waste else None, stock, False, in_order(unseen)
-    )
+    top = waste[-1] if waste else None
+    position = Position(variant, columns, top, stock, unseen=in_order(unseen))
     return _with_stock_hidden(position, written.columns) if hidden else position
 
 
@@ -632,28 +622,18 @@ def _check_waste(written: _Written, in_tableau: int, in_stock: int, variant: Var
     if in_tableau + in_stock == variant.cards_dealt and not is_implied:
         return
     if written.waste is None:
-        raise InputError(
-            "no waste line: add one, such as 'Waste: 4C', or 'Waste: -' if it is empty"
-        )
+        raise InputError("no waste line: add one, such as 'Waste: 4C', or 'Waste: -' for none")
     if in_tableau == variant.tableau_size or variant.first_waste == "AS":
         raise InputError("the waste is empty, but cards are missing: name its top card")
 
 
 def _with_stock_hidden(position: Position, columns: Piles) -> Position:
     """Hide the stock's order, and each covered card that was written in angle brackets."""
-    exposed = dict(position.exposed())
+    exposed, word = dict(position.exposed()), position.variant.layout.pile_word
     for pile, card in exposed.items():
         if card == UNSEEN:
-            cause = (
-                f"the exposed card of {position.variant.layout.pile_word} {pile} is '??': name it"
-            )
+            cause = f"the exposed card of {word} {pile} is '??': name it"
             raise InputError(cause, columns[pile - 1][-1].line)
-    return hiding(
-        position,
-        (
-            (pile, depth)
-            for pile, column in enumerate(columns)
-            for depth, entry in enumerate(column[: len(column) - (pile + 1 in exposed)])
-            if entry.face_down
-        ),
-    )
+    covered = (column[: len(column) - (n + 1 in exposed)] for n, column in enumerate(columns))
+    cards = ((n, depth, each) for n, pile in enumerate(covered) for depth, each in enumerate(pile))
+    return hiding(position, ((n, depth) for n, depth, each in cards if each.face_down))

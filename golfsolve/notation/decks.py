@@ -117,9 +117,7 @@ def tableau_lines(layout: Layout, form: str) -> list[list[int]]:
     cells, step = list(range(layout.size)), -1 if form.endswith("-up") else 1
     if not form.startswith("rows"):
         if not layout.is_columns:
-            raise InputError(
-                f"this layout has no columns: its order is rows or rows-up, not {form}"
-            )
+            raise InputError(f"this layout has no columns: give rows or rows-up, not {form}")
         return [column[::step] for column in layout.in_piles(cells)]
     if layout.is_columns:
         return [cells[depth :: layout.height] for depth in range(layout.height)][::step]

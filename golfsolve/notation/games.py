@@ -98,9 +98,7 @@ def _over_ranges(changes: str, make: Callable[[str], Variant]) -> list[Variant]:
         else:
             raise InputError(f"the range {piece} runs backward: write {ends[2]}..{ends[1]}")
         if math.prod(map(len, choices)) > MOST_IN_RANGES:
-            raise InputError(
-                f"{quoted(changes)} makes too many games: the most is {MOST_IN_RANGES}"
-            )
+            raise InputError(f"{quoted(changes)} is too many games: the most is {MOST_IN_RANGES}")
     games = []
     for pieces in product(*choices):
         each = "".join(map(str, pieces))

@@ -246,11 +246,8 @@ def _is_prose(words: list[Word]) -> bool:
     texts = [word.text for word in words]
     cards = [card for text in texts if (card := read_card(text))]
     others = [text for text in texts if not read_cards(text.strip(":"))]
-    if (
-        len(cards) == len(texts) - 1
-        and texts[0].endswith(":")
-        and (cards[1:] or any(map(has_suit, cards)))
-    ):
+    is_labelled = len(cards) == len(texts) - 1 and texts[0].endswith(":")
+    if is_labelled and (cards[1:] or any(map(has_suit, cards))):
         return False  # a pile under a label that we do not know
     if any(re.search(r"[^\W\d]{3}", text) for text in others):
         return len(cards) <= len(texts) / 2 + 1 and sum(map(has_suit, cards)) < len(texts) / 2
@@ -295,6 +292,5 @@ def numbered(line: Line) -> Numbered | None:
     text = re.sub("^[,;\t]", "", line.text[start.end() :])
     wrapped = [word for word in line.words if word.line != line.number]
     rest = Line(line.number, text, _words(text, line.number) + wrapped)
-    return Numbered(
-        int(start[2]) if start[2] else None, f"{start[1] or ''}{start[3]}".lower(), rest
-    )
+    marks = f"{start[1] or ''}{start[3]}".lower()
+    return Numbered(int(start[2]) if start[2] else None, marks, rest)

@@ -17,7 +17,7 @@ from typing import Any, Literal
 
 from golfsolve.errors import InputError, notice, notices_to, quoted
 from golfsolve.game.cards import UNSEEN, Card, could_be, has_suit
-from golfsolve.game.history import History
+from golfsolve.game.history import History, newly_exposed
 from golfsolve.game.position import IllegalMoveError, Move, Position, Source
 from golfsolve.game.variants import Variant
 from golfsolve.notation.pasted import pasted_moves
@@ -118,8 +118,7 @@ def _source(position: Position, move: _Move) -> Source:
 
 def _check_shown(card: Card, before: Position, after: Position) -> None:
     """Refuse a card that a move is said to turn up, if the board has another there."""
-    tops = {(pile, len(before.columns[pile - 1])) for pile, _ in before.exposed()}
-    new = [top for pile, top in after.exposed() if (pile, len(after.columns[pile - 1])) not in tops]
+    new = newly_exposed(before, after)
     if not any(could_be(card, top) for top in new):
         raise IllegalMoveError(f"it turns up {' and '.join(new) or 'no card'}, not {card}")
 
@@ -298,19 +297,17 @@ def _moves(text: str, tokens: Sequence[_Token], move_numbers: set[int]) -> list[
             if last and last.source == "stock" and not last.card and is_tied and not has_a_pile:
                 moves[-1] = replace(last, card=token.card)
             else:
-                is_shown = token.after == "shows" or (
-                    token.after == "and" and last and last.is_shown
-                )
-                moves.append(_Move(None, token.card, token.line, is_shown=bool(is_shown)))
+                is_another = token.after == "and" and last is not None and last.is_shown
+                is_shown = token.after == "shows" or is_another
+                moves.append(_Move(None, token.card, token.line, is_shown=is_shown))
             continue
         source: Source = "stock" if token.kind == "draw" else token.number
         names_its_pile = token.after == "from" or (token.kind == "pile" and is_tied)
         if names_its_pile and last and last.source is None and not last.is_shown:
             moves[-1] = replace(last, source=source)
         else:
-            moves.append(
-                _Move(source, None, token.line, token.card if token.kind == "number" else None)
-            )
+            as_rank = token.card if token.kind == "number" else None
+            moves.append(_Move(source, None, token.line, as_rank))
     return moves
 
 

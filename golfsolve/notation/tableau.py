@@ -6,7 +6,8 @@ follows from the lines' lengths. If those fit both, both are returned, for the u
 
 import math
 from collections.abc import Callable, Sequence
-from itertools import chain
+from functools import partial
+from itertools import chain, repeat
 from typing import TypeAlias
 
 from golfsolve.errors import InputError, counted, option
@@ -114,10 +115,8 @@ def _without_numbers(page: Page, lines: Sequence[Line]) -> tuple[list[Line], str
         return bare, "columns" if page.variant.layout.is_columns else None
     for line, label in zip(lines, labels, strict=True):
         if not label or label.number is None:
-            raise InputError(
-                "this line has no label such as 'Row 2:', but others do: label all or none",
-                line.number,
-            )
+            cause = "this line has no label such as 'Row 2:', but others do: label all or none"
+            raise InputError(cause, line.number)
     found.sort(key=lambda label: label.number or 0)
     for expected, (number, _, line) in enumerate(found, min(found[0].number or 0, 1)):
         if number != expected:
@@ -154,9 +153,7 @@ def _as_columns(page: Page, lines: Sequence[Line]) -> Piles:
         cause = f"found {counted(len(lines), 'column')}, but {page.variant.title} has {wanted}"
         if len(lines) > wanted:
             raise InputError(cause, lines[wanted].number)
-        advice = (
-            f"write '-' for an empty column, or use {option('rows', True)} if each line is a row"
-        )
+        advice = f"write '-' for an empty column, or use {option('rows', True)} if they are rows"
         raise InputError(f"{cause}: {advice}", lines[-1].number if lines else None)
     return list(map(without_gaps, columns))
 
@@ -273,9 +270,7 @@ def _as_places(page: Page, lines: Sequence[Line], given: Arrangement) -> Piles:
     """Read each line as a row of places: from the top, unless the lengths show the other way."""
     widths = page.variant.layout.row_widths
     upward = [_row(page, line, width) for line, width in zip(lines[::-1], widths, strict=False)]
-    rows = [
-        _row(page, line, n) for line, n in zip(lines, (*widths, *[0] * len(lines)), strict=False)
-    ]
+    rows = [*map(partial(_row, page), lines, chain(widths, repeat(0)))]
 
     def fits(rows: Piles) -> bool:
         pairs = zip(rows, widths, strict=False)

@@ -87,6 +87,5 @@ def read_card(word: str) -> Card | None:
 
 def not_a_card(word: str, line: int | None) -> InputError:
     labels = "the labels are Stock:, Waste:, and Row 1: or Column 1: and so on"
-    return InputError(
-        f"{quoted(word)} is not a card: {labels if word[-1:] == ':' else SPELLING}", line
-    )
+    advice = labels if word.endswith(":") else SPELLING
+    return InputError(f"{quoted(word)} is not a card: {advice}", line)

@@ -174,10 +174,8 @@ def shortest_line(
             best = _line_to([*layers, layer], leader)
 
         lower_bounds = lengths + found[1]
-        is_open = met < wanted
-        kept = np.flatnonzero(
-            is_open & (lower_bounds <= best_length if best_met == wanted else True)
-        )
+        may_improve = (lower_bounds <= best_length) | (best_met < wanted)
+        kept = np.flatnonzero((met < wanted) & may_improve)
         if width and len(kept) > width:
             kept, proven = kept[np.argsort(lower_bounds[kept], kind="stable")[:width]], False
         layers.append(layer.among(kept))

@@ -143,9 +143,8 @@ def _value_plays(
                     if must_play and fitting:  # no draw is legal, so the run ends only by stopping
                         best = best - best + stops[after]  # the same number in every lane
                     for onward in range(fitting):
-                        best = maximum(
-                            best, load(plays, (onward_rows[onward] + next_in_run, block))
-                        )
+                        row = onward_rows[onward] + next_in_run
+                        best = maximum(best, load(plays, (row, block)))
                     best += first_card + step * in_run + bonuses[play]
                     store(plays, (own_row + in_run, block), best)
                     if not in_run:

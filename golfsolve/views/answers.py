@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from golfsolve.analysis.aims import Challenge, PointsSolution, RemovalSolution
 from golfsolve.analysis.simulate import Game
-from golfsolve.errors import counted, listed, printable
+from golfsolve.errors import counted, printable
 from golfsolve.game.cards import UNSEEN
-from golfsolve.game.position import Move, Position, Source, cards_removed
+from golfsolve.game.position import Move, Position, cards_removed
 from golfsolve.game.rules import RULES
 from golfsolve.game.solution import Solution
 from golfsolve.game.variants import Variant
@@ -87,11 +87,8 @@ def _findings(
         yield "The deal can be won, but for fewer points. --goal win shows that line."
     if any(each.next_moves for each in alike):
         kept = "most points" if for_points else "best score"
-        yield from [
-            "",
-            text.heading(f"The {kept} after each possible next move"),
-            *_next_moves(alike, titles),
-        ]
+        yield from ["", text.heading(f"The {kept} after each possible next move")]
+        yield from _next_moves(alike, titles)
 
     usual_title = "The line with the most points" if for_points else "The best line"
     for answer in alike:
@@ -105,11 +102,8 @@ def _findings(
         if answer.remarks:
             yield from ["", *map(printable, answer.remarks)]
     if not all(_is_proven(found) for each in usual for found in (each.best, *each.next_moves)):
-        yield from [
-            "",
-            text.BOUND_NOTE,
-            "To search further, try --goal score or a larger --budget.",
-        ]
+        yield from ["", text.BOUND_NOTE]
+        yield "To search further, try --goal score or a larger --budget."
 
 
 def _key(games: Sequence[Variant]) -> list[str]:
@@ -154,9 +148,7 @@ def _next_moves(alike: Sequence[Answer], titles: Sequence[str]) -> list[str]:
     by_move = [{found.moves[0]: found for found in each.next_moves} for each in alike]
     rows = []
     for move in dict.fromkeys(move for own in by_move for move in own):
-        # "draw 3" would look like three cards.
-        is_bare = move.source == "stock" and len(move.card or "") == 1
-        name = f"draw the {move.card}" if is_bare else text.describe(move, alike[0].position)
+        name = _draws([move]) if move.source == "stock" else text.describe(move, alike[0].position)
         rows.append([name, *(_outlook(own.get(move)) for own in by_move)])
     return text.table(["Move", *titles], rows)
 
@@ -247,13 +239,6 @@ def _cards_left(position: Position, moves: Sequence[Move]) -> list[str]:
 # Lines that aim to turn up a card, or to remove cards of one rank
 
 
-def _where(sources: Sequence[Source], variant: Variant) -> str:
-    """Name where cards turn up: `place 14`, `places 14 and 15`, `the stock`."""
-    if list(sources) == ["stock"]:
-        return "the stock"
-    return f"{variant.layout.pile_word}{'s' if sources[1:] else ''} {listed(sources)}"
-
-
 def _reworded(answer: Answer, challenge: Challenge | None) -> Answer:
     """Return the answer, with its own verdict, title and remarks if the usual ones mislead."""
     best = answer.best
@@ -284,18 +269,15 @@ def _for_reveal(answer: Answer, best: Solution, challenge: Challenge | None) -> 
     """Return the answer, reworded for a line that turns up an unknown card."""
     variant, cards = answer.position.variant, "cards" if best.reveals[1:] else "card"
     aim = f"remove {challenge.counted(challenge.cards)}" if challenge else "win"
-    unknown = f"the unknown {cards} in {_where(best.reveals, variant)}"
+    unknown = f"the unknown {cards} in {text.where(best.reveals, variant)}"
     how = "Play this line, which turns up" if best.moves else "You can already see"
     write = "Then write" if best.moves else "Write"
     remarks = [f"{how} {unknown}.", f"{write} the {cards} over the ??, and ask again."]
     if best.moves and not variant.is_small:
         remarks.append("This game is large, so the search had a budget: a shorter line may exist.")
-    return answer._replace(
-        next_moves=(),
-        verdict=f"unknown: the cards known so far are not enough to {aim}",
-        line_title=f"The way to an unknown card, in {counted(len(best.moves), 'move')}",
-        remarks=remarks,
-    )
+    verdict = f"unknown: the cards known so far are not enough to {aim}"
+    title = f"The way to an unknown card, in {counted(len(best.moves), 'move')}"
+    return Answer(answer.position, best, (), verdict, title, remarks)
 
 
 def _for_challenge(answer: Answer, best: RemovalSolution, challenge: Challenge) -> Answer:
@@ -308,6 +290,4 @@ def _for_challenge(answer: Answer, best: RemovalSolution, challenge: Challenge) 
     remarks = [_WHOLE_DEAL[best.status]]
     if not best.optimal:
         remarks.append("A card that is not known yet (??) might allow a shorter line.")
-    return answer._replace(
-        next_moves=(), verdict=verdict, line_title="The shortest line", remarks=remarks
-    )
+    return Answer(answer.position, best, (), verdict, "The shortest line", remarks)

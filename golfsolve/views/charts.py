@@ -21,15 +21,8 @@ from golfsolve.surveys.grades import GradeTally
 from golfsolve.surveys.measures import Solved, ValueTally
 from golfsolve.surveys.scores import ScoreTally
 from golfsolve.version import __version__
-from golfsolve.views.summaries import (
-    game_of,
-    has_many_games,
-    mean_score_text,
-    row_names,
-    titles,
-    way_of_playing,
-    win_rate_text,
-)
+from golfsolve.views import summaries
+from golfsolve.views.summaries import game_of, row_names, way_of_playing
 from golfsolve.views.text import percent
 
 Rated: TypeAlias = ScoreTally | ValueTally  # has a win rate, a mean score or both
@@ -98,7 +91,7 @@ def _figure(tallies: Sequence[Tally]) -> Figure:
     A few games that are only solved have panels instead of that chart. Grades always have one.
     """
     compared = [each for each in tallies if isinstance(each, Rated)]
-    is_many = has_many_games(compared)
+    is_many = summaries.has_many_games(compared)
     if not is_many and all(isinstance(each.measure, Solved) for each in compared):
         compared = []
     setting, curves = _curves(compared) if is_many else ("", {})
@@ -220,7 +213,7 @@ def _finish_comparison(figure: SubFigure, wins: Axes, scores: Axes, game: str) -
 
 def _panels(tallies: Sequence[Tally]) -> Iterator[Callable[[Axes], None]]:
     """Yield a function that draws each panel."""
-    names = titles([each.measure for each in tallies])
+    names = summaries.titles([each.measure for each in tallies])
     scored = [each for each in tallies if isinstance(each, ScoreTally)]
     for tally in tallies:
         name, size = names[tally.measure], tally.measure.variant.tableau_size
@@ -244,14 +237,15 @@ def _draw_removed(tally: ScoreTally, alike: Sequence[ScoreTally], name: str, axe
     size = tally.measure.variant.tableau_size
     found = " (best line found)" if tally.unproven_removed else " with best play, knowing the stock"
     _draw_shares(axes, tally, alike, "removed", f"Cards removed{found}", range(size, size + 1))
-    axes.set_title(f"{name}: {win_rate_text(tally)} of {counted(tally.deals, 'deal')} won")
+    won = summaries.win_rate_text(tally)
+    axes.set_title(f"{name}: {won} of {counted(tally.deals, 'deal')} won")
     axes.legend(loc="upper left")
 
 
 def _draw_scores(tally: ScoreTally, alike: Sequence[ScoreTally], axes: Axes) -> None:
     label = "Best score" + (" found (an upper bound)" if tally.unproven else " (lower is better)")
     _draw_shares(axes, tally, alike, "score", label, range(-tally.measure.variant.stock_size, 1))
-    axes.set_title(f"Mean score {mean_score_text(tally)}".replace("-", _MINUS))
+    axes.set_title(f"Mean score {summaries.mean_score_text(tally)}".replace("-", _MINUS))
 
 
 def _draw_shares(

@@ -14,23 +14,14 @@ from golfsolve.coach.session import HELP, Reply, Session, Settings
 from golfsolve.coach.typed import one_card
 from golfsolve.errors import AmbiguousError, as_flags, counted, listed, printable
 from golfsolve.game.cards import UNSEEN, could_be
-from golfsolve.game.position import Move, Position, Source
+from golfsolve.game.position import Move, Position
 from golfsolve.game.rules import PAR, RULES
 from golfsolve.notation.seeds import numbered_deal
 from golfsolve.notation.writing import board_json
-from golfsolve.views import cards
+from golfsolve.views import cards, text
 from golfsolve.views.odds import VALUE_NAMES, odds_json, stated
 from golfsolve.views.review import against_par, fair_review_lines, review_json, scorecard_lines
-from golfsolve.views.text import (
-    SCREEN_WIDTH,
-    at_most,
-    describe,
-    dim,
-    heading,
-    labelled,
-    table,
-    wrapped,
-)
+from golfsolve.views.text import SCREEN_WIDTH, dim, heading, labelled, wrapped
 
 _STOCK_SHOWN, _MOVES_TOLD, _CHOICES_IN_ONE_COLUMN = 16, 3, 18
 _MISTAKES_LISTED, _MISTAKES_LISTED_IN_A_ROUND = 5, 1
@@ -91,7 +82,8 @@ def prompt(session: Session) -> str:
     if needs := coach.view.needs:
         if needs == ["stock"]:
             return "Which card did you draw? > "
-        return f"Which card{'s' if needs[1:] else ''} turned up in {_piles(needs, coach.view)}? > "
+        piles = text.where(needs, coach.view.variant)
+        return f"Which card{'s' if needs[1:] else ''} turned up in {piles}? > "
     return "Draw a card. If it is a 4, type `d 4`> " if asks_for_a_draw(session) else "> "
 
 
@@ -102,10 +94,6 @@ def asks_for_a_draw(session: Session) -> bool:
     odds = coach.advice()
     is_draw = odds and odds.moves and odds.moves[0].source == "stock"
     return bool(is_draw and coach.view.begin("stock").needs)
-
-
-def _piles(piles: Sequence[Source], view: Position) -> str:
-    return f"{view.variant.layout.pile_word}{'s' if piles[1:] else ''} {listed(piles)}"
 
 
 # The table and the advice
@@ -145,11 +133,9 @@ def turn(session: Session, message: Sequence[str] = (), is_thinking: bool = Fals
 
 def _board_help(settings: Settings) -> list[str]:
     game = settings.variant
-    shape = (
-        "each column, its exposed card last" if game.layout.is_columns else "each row, top first"
-    )
-    how = f"Type the board of {game.title}: a line for {shape}, and then one like `Waste: 4C`. "
-    how += "Suits may be left out. An empty line ends the board."
+    shape = "column, its exposed card last" if game.layout.is_columns else "row, top first"
+    how = f"Type the board of {game.title}: a line for each {shape}, and then one like "
+    how += "`Waste: 4C`. Suits may be left out. An empty line ends the board."
     tips = []
     if settings.peek or settings.as_dealt:
         tips.append("Add a line like `Stock: 3 K 7`, next card first.")
@@ -211,7 +197,7 @@ def _advice(run: Sequence[Move], view: Position, outlook: str) -> list[str]:
     """Return the advised moves in bold, then the `outlook` sentence, on one line if both fit."""
     steps = _steps(run)
     if play := next((move for move in run if move.source != "stock"), None):
-        steps[steps.index(_steps([play])[0])] = f"play {describe(play, view)}"
+        steps[steps.index(_steps([play])[0])] = f"play {text.describe(play, view)}"
     if steps[1:] and steps[-1].startswith("draw"):
         steps[-1] = f"and {steps[-1]}"
     if steps[1:] and not steps[1].startswith("and"):
@@ -245,7 +231,7 @@ def _outlook(coach: Coach, odds: Odds) -> str:
         return f"{VALUE_NAMES[coach.goal]}: {stated(odds, coach.goal, 1)}."
     moves = counted(len(line.moves), "move")
     if outlook == "reveal":
-        where = "the stock" if "stock" in line.reveals else _piles(line.reveals, coach.view)
+        where = text.where(line.reveals, coach.view.variant)
         return f"No sure win yet: {moves} will turn up an unknown card in {where}."
     if outlook == "win" and asked:
         return f"This is sure to meet the challenge, in {moves}."
@@ -255,7 +241,7 @@ def _outlook(coach: Coach, odds: Odds) -> str:
         return "The search found no win, but it could not rule one out."
     if asked or (outlook == "retry" and coach.view.unknown_count):
         return sentence(_no_way_on(coach, outlook))
-    score = at_most(line.score, line.optimal)
+    score = text.at_most(line.score, line.optimal)
     if outlook == "lost":
         return f"No try can win from this start. The best score from here is {score}."
     return f"This try cannot win, and its best score is {score}: type `retry` to start again."
@@ -292,10 +278,8 @@ def _hints(coach: Coach, odds: Odds) -> list[str]:
 def _end_of_game(coach: Coach) -> list[str]:
     """Return the result, the review of a first try, and what a retry could still do."""
     start, best = coach.attempt.as_seen.start, coach.best_possible()
-    lines, is_first_try = [_result(coach)], coach.attempt.number == 1
-    if (start.stock_hidden or (is_first_try and not start.unknown_count)) and (
-        review := coach.review()
-    ):
+    lines, is_peeking = [_result(coach)], coach.attempt.number == 1 and not start.unknown_count
+    if (start.stock_hidden or is_peeking) and (review := coach.review()):
         lines += fair_review_lines(start, review, coach.goal, _MISTAKES_LISTED)
     if best and not coach.challenge:
         verdict = [] if coach.is_won else [f"this deal {_DEAL_VERDICTS[best.status]}"]
@@ -353,7 +337,7 @@ def reply_lines(
     if error:
         lines = [style(part, "yellow") for part in wrapped(sentence(error))]
     elif command == "help":
-        lines = table((), [(heading(typed), HELP[typed]) for typed in _commands(session)])
+        lines = text.table((), [(heading(typed), HELP[typed]) for typed in _commands(session)])
     else:
         lines = wrapped(_what_happened(before, coach.attempt, command)) if coach and before else []
     if ambiguity := session.ambiguity:
@@ -388,8 +372,8 @@ def _commands(session: Session) -> list[str]:
 
 def sentence(message: str) -> str:
     """Give a message a full stop, and a capital unless it starts with a card or a quotation."""
-    text = printable(as_flags(message).removesuffix("."))
-    return (text[0].upper() + text[1:] if text[1:2].islower() else text) + "."
+    words = printable(as_flags(message).removesuffix("."))
+    return (words[0].upper() + words[1:] if words[1:2].islower() else words) + "."
 
 
 def _play_that_was_meant(typed: str, view: Position) -> list[str]:
@@ -443,4 +427,4 @@ def _restarted(attempt: Attempt) -> str:
 def _in_words(move: Move, view: Position) -> str:
     if move.source == "stock":
         return f"drew the {move.card}" if move.card else "drew a card"
-    return f"played the {describe(move, view)}"
+    return f"played the {text.describe(move, view)}"

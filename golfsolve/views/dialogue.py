@@ -204,9 +204,8 @@ def _how_to_carry_on(session: Session, game_name: str) -> list[str]:
     if seed is not None and attempt.number == 1:
         return failure + _instructions(options, _typed_moves(attempt.history))
     options += [] if game.start.stock_hidden or peek else ["--peek"]
-    return failure + _instructions(
-        options, [*board_text(game.start).splitlines(), *_typed_moves(game)]
-    )
+    board = board_text(game.start).splitlines()
+    return failure + _instructions(options, board + _typed_moves(game))
 
 
 def _options(session: Session, game_name: str) -> list[str]:
@@ -216,11 +215,8 @@ def _options(session: Session, game_name: str) -> list[str]:
     given |= {"--remove": settings.remove, "-v": game_name}
     if not coach:
         lines, order = settings.given
-        given |= {
-            "--as-dealt": settings.as_dealt,
-            "--order": order,
-            f"--{lines}": bool(lines and not order),
-        }
+        given["--as-dealt"] = settings.as_dealt
+        given |= {"--order": order} if order else {f"--{lines}": bool(lines)}
     elif seed is not None and coach.attempt.number == 1:
         given |= {"--seed": str(seed), "--shuffle": shuffle != "politaire" and shuffle}
     words = []

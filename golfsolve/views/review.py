@@ -1,6 +1,6 @@
 """The review of a played game, in hindsight or by what the player could see, and scorecards."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from golfsolve.analysis.course import Scorecard
@@ -55,7 +55,7 @@ def fair_review_lines(
     listed, for_score = clear[:most_listed], strokes.costliest(review.score_mistakes)[:most_listed]
     costs = {each: figures.amount(each.cost, each.exact) for each in listed}
     costs = {each: strokes.amount(each.cost, each.exact) for each in for_score} | costs
-    lines += _mistakes_table(start, sorted(costs, key=lambda each: each.move), costs.__getitem__)
+    lines += _mistakes_table(start, costs)
 
     rest = [each for each in review.mistakes if each not in listed]
     rest_cost = sum(each.cost for each in rest)
@@ -79,14 +79,12 @@ def fair_review_lines(
     return [*lines, figures.luck((change if goal == "win" else -change) + total)]
 
 
-def _mistakes_table(
-    start: Position, mistakes: Sequence[Mistake], cost: Callable[[Mistake], str]
-) -> list[str]:
+def _mistakes_table(start: Position, costs: dict[Mistake, str]) -> list[str]:
     """Return a table of mistakes between empty lines, or nothing if there are none."""
     rows = []
-    for each in mistakes:
+    for each in sorted(costs, key=lambda each: each.move):
         played, better = (describe(move, start) for move in (each.played, each.better))
-        rows.append((str(each.move), played, better, cost(each)))
+        rows.append((str(each.move), played, better, costs[each]))
     return ["", *table(("Move", "Played", "Better", "Cost"), rows, right={0}), ""] if rows else []
 
 
@@ -135,16 +133,13 @@ def _hindsight_lines(game: History, review: Hindsight) -> list[str]:
 
     best, end = review.at_start, review.at_end
     lines = [f"The best possible: {best.status}, score {at_most(best.score, best.optimal)}."]
-    lines += _mistakes_table(game.start, review.mistakes, cost)
+    lines += _mistakes_table(game.start, {each: cost(each) for each in review.mistakes})
     if not review.mistakes and best.optimal and end.optimal:
         lines.append("No move cost a stroke.")
     if review.losing_move:
         lines.append(f"The game could be won until move {review.losing_move}.")
     if end.score < game.now.score:
-        onward, reach = (
-            describe(end.moves[0], game.now),
-            at_most(end.score, end.optimal),
-        )
+        onward, reach = describe(end.moves[0], game.now), at_most(end.score, end.optimal)
         lines.append(f"The game stops early: playing on, with {onward}, can still score {reach}.")
     if not (best.optimal and end.optimal):
         lines += [BOUND_NOTE, "Only proven mistakes are listed: --goal score finds more."]

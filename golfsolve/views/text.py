@@ -10,8 +10,9 @@ from itertools import zip_longest
 
 from click import style, unstyle
 
-from golfsolve.errors import printable
-from golfsolve.game.position import Move, Position
+from golfsolve.errors import listed, printable
+from golfsolve.game.position import Move, Position, Source
+from golfsolve.game.variants import Variant
 
 SCREEN_WIDTH = 80  # fixed, so that an answer is the same text on every terminal
 FEW_GAMES = 4  # more games than this get a table with a row for each
@@ -93,6 +94,13 @@ def percent(share: float, decimals: int = 2) -> str:
     if 0 < 100 - 100 * share < step:
         return f">{100 - step:.{decimals}f}%"
     return f"{share:.{decimals}%}"
+
+
+def where(sources: Sequence[Source], variant: Variant) -> str:
+    """Name where cards turn up: `place 14`, `places 14 and 15`, `the stock`."""
+    if "stock" in sources:
+        return "the stock"
+    return f"{variant.layout.pile_word}{'s' if sources[1:] else ''} {listed(sources)}"
 
 
 def describe(move: Move, position: Position) -> str:
