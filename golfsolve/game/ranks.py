@@ -1,19 +1,17 @@
 """Turns positions and rules into arrays of ranks, which is how kernels take them."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import DTypeLike, NDArray
+from numpy.typing import NDArray
 
 from golfsolve.game.cards import ALL_CARDS, JOKER, RANKS, UNSEEN, WILD, Card, rank_of
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
-from golfsolve.jit import Bytes, Integers, Record
-from golfsolve.jit.vectors import VECTOR_BYTES
+from golfsolve.jit import Bytes, Integers
 
 RANK_COUNT = 13
 KINDS = WILD + 1  # the ranks, and the Joker
@@ -133,27 +131,6 @@ def neighbours(variant: Variant) -> Bytes:
 def host_neighbours(variant: Variant) -> Bytes:
     """Return the rank below and the rank above that accept each rank, Jokers aside."""
     return _as_neighbours(_fits(variant).T)
-
-
-def bit_set(members: Iterable[int]) -> int:
-    """Return a signed 64-bit number with a bit set for each member."""
-    bits = sum(1 << member for member in members)
-    return bits - (bits >> 63 << 64)
-
-
-def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
-    """Return an uninitialised array that starts on a cache line, so its vectors are aligned."""
-    size = math.prod(shape) * np.dtype(dtype).itemsize
-    raw = np.empty(size + VECTOR_BYTES, np.uint8)
-    start = -raw.ctypes.data % VECTOR_BYTES
-    return raw[start : start + size].view(dtype).reshape(shape)
-
-
-def new_record(fields: DTypeLike) -> Record:
-    """Return a record of zeros that starts on a cache line, for kernels to read and write."""
-    array = aligned((1,), fields)
-    array.view(np.uint8)[:] = 0
-    return array[0]
 
 
 def next_hosts(stock: Bytes, accepts: Integers) -> Bytes:

@@ -6,8 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from golfsolve.game.layout import Layout
-from golfsolve.game.ranks import bit_set
-from golfsolve.jit import Integers
+from golfsolve.jit import Integers, bit_set
 
 MOST_LISTED = 1 << 18  # tableaus; sweeping this many takes up to 0.3 GB
 

@@ -26,16 +26,14 @@ from golfsolve.game.ranks import (
     RANK_CODES,
     accepted_ranks,
     as_ranks,
-    bit_set,
     host_ranks,
-    new_record,
     ranks_of,
 )
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.hidden import Values
 from golfsolve.hidden.odometer import count_tableaus
-from golfsolve.jit import Integers, Record, as_int, helper, kernel
+from golfsolve.jit import Integers, Record, as_int, bit_set, helper, kernel, new_record
 from golfsolve.jit.vectors import bit_count, lowest_bit
 
 MOST_CARDS = 12

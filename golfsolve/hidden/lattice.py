@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from golfsolve.game.cards import WILD, rank_of
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import NO_CARD, Ranks, accepted_ranks, aligned, neighbours, ranks_of
+from golfsolve.game.ranks import NO_CARD, Ranks, accepted_ranks, neighbours, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
 from golfsolve.hidden.focus import focus
@@ -35,7 +35,7 @@ from golfsolve.hidden.lattice_passes import (
     measure_queues,
 )
 from golfsolve.hidden.odometer import IMPOSSIBLE, Odometer, strides_of
-from golfsolve.jit import Integers, Record
+from golfsolve.jit import Integers, Record, aligned
 from golfsolve.jit.vectors import VECTOR_BYTES
 from golfsolve.progress import Progress
 

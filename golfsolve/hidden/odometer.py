@@ -12,9 +12,9 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from golfsolve.game.position import Position, Source
-from golfsolve.game.ranks import NO_CARD, new_record, ranks_of
+from golfsolve.game.ranks import NO_CARD, ranks_of
 from golfsolve.game.tableaus import Chains, chain_tables
-from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
+from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel, new_record
 
 MOST_CHAINS = 24  # more than any position with few enough tableaus has
 IMPOSSIBLE = 255  # the cards left, for a number in which a removed card is still covered

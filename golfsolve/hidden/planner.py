@@ -23,11 +23,11 @@ from numpy.typing import NDArray
 
 from golfsolve.game.cards import WILD, rank_of
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import NO_CARD, RANK_CODES, aligned, as_ranks, host_neighbours
+from golfsolve.game.ranks import NO_CARD, RANK_CODES, as_ranks, host_neighbours
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
 from golfsolve.hidden.odometer import IMPOSSIBLE, Listing, Odometer, ring_slot
-from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
+from golfsolve.jit import Bytes, Integers, Record, aligned, as_int, helper, kernel
 from golfsolve.jit.vectors import (
     Vector,
     lanes_below,

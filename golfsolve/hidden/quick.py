@@ -28,14 +28,13 @@ from golfsolve.game.ranks import (
     Deals,
     accepted_ranks,
     as_ranks,
-    bit_set,
     host_ranks,
     neighbours,
     ranks_of,
 )
 from golfsolve.game.variants import Variant
 from golfsolve.game.view import view_of
-from golfsolve.jit import Bytes, Integers, Record, as_int, helper, kernel
+from golfsolve.jit import Bytes, Integers, Record, as_int, bit_set, helper, kernel
 from golfsolve.jit.vectors import bit_count, lowest_bit
 
 Quick: TypeAlias = Literal["random", "greedy", "weighted", "ordinary"]

@@ -9,6 +9,7 @@ code needs no part of Numba. The first call with each combination of argument ty
 """
 
 import logging
+import math
 import threading
 from collections.abc import Callable, Iterable
 from functools import cache as once
@@ -16,11 +17,10 @@ from functools import wraps
 from typing import Any, TypeAlias, TypeVar, cast
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
-from golfsolve.jit.vectors import as_int
-
-__all__ = ["Bytes", "Integers", "Record", "as_int", "helper", "kernel"]
+from golfsolve.jit.vectors import VECTOR_BYTES
+from golfsolve.jit.vectors import as_int as as_int
 
 Bytes: TypeAlias = NDArray[np.uint8]
 Integers: TypeAlias = NDArray[np.int64]
@@ -59,6 +59,27 @@ def helper(function: F) -> F:
     """Let kernels call a function. It is compiled into each of them."""
     _helpers.append(function)
     return function
+
+
+def bit_set(members: Iterable[int]) -> int:
+    """Return a signed 64-bit number with a bit set for each member."""
+    bits = sum(1 << member for member in members)
+    return bits - (bits >> 63 << 64)
+
+
+def aligned(shape: tuple[int, ...], dtype: DTypeLike) -> NDArray[Any]:
+    """Return an uninitialised array that starts on a cache line, so its vectors are aligned."""
+    size = math.prod(shape) * np.dtype(dtype).itemsize
+    raw = np.empty(size + VECTOR_BYTES, np.uint8)
+    start = -raw.ctypes.data % VECTOR_BYTES
+    return raw[start : start + size].view(dtype).reshape(shape)
+
+
+def new_record(fields: DTypeLike) -> Record:
+    """Return a record of zeros that starts on a cache line, for kernels to read and write."""
+    array = aligned((1,), fields)
+    array.view(np.uint8)[:] = 0
+    return array[0]
 
 
 def _flatten(arguments: Iterable[Any], words: list[float]) -> tuple[Any, ...]:

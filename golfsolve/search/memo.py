@@ -15,8 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from golfsolve.game.ranks import aligned
-from golfsolve.jit import Integers, helper, kernel
+from golfsolve.jit import Integers, aligned, helper, kernel
 from golfsolve.jit.vectors import lanes_below, least_lane, load, lowest_bit, prefetch, store
 from golfsolve.search.encoding import NEVER, TABLEAU_SHIFT, WASTE_BITS, pack, unpack
 

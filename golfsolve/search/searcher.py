@@ -20,18 +20,11 @@ from functools import cached_property
 import numpy as np
 
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import (
-    ANY_WASTE,
-    NO_CARD,
-    Ranks,
-    accepted_ranks,
-    new_record,
-    ranks_of,
-    suitless,
-)
+from golfsolve.game.ranks import ANY_WASTE, NO_CARD, Ranks, accepted_ranks, ranks_of, suitless
 from golfsolve.game.rules import Goal
 from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved, with_draws
 from golfsolve.game.variants import Variant
+from golfsolve.jit import new_record
 from golfsolve.progress import Heartbeat, no_progress
 from golfsolve.search import beam, depth_first, memo
 from golfsolve.search.depth_first import BEST, CROWDED, EXHAUSTED, PAUSED, STACK

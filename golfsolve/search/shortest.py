@@ -25,17 +25,9 @@ from numpy.typing import NDArray
 
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import (
-    FACE_DOWN,
-    NO_CARD,
-    accepted_ranks,
-    as_ranks,
-    new_record,
-    next_hosts,
-    ranks_of,
-)
+from golfsolve.game.ranks import FACE_DOWN, NO_CARD, accepted_ranks, as_ranks, next_hosts, ranks_of
 from golfsolve.game.variants import Variant
-from golfsolve.jit import Bytes, Integers, Record, as_int, kernel
+from golfsolve.jit import Bytes, Integers, Record, as_int, kernel, new_record
 from golfsolve.search.encoding import (
     DIGITS,
     DRAWN_BITS,

@@ -7,17 +7,9 @@ import numpy as np
 
 from golfsolve.game.cards import ACE, KING
 from golfsolve.game.layout import MOST_CARDS
-from golfsolve.game.ranks import (
-    KINDS,
-    NO_CARD,
-    RANK_CODES,
-    RANK_COUNT,
-    accepted_ranks,
-    aligned,
-    bit_set,
-)
+from golfsolve.game.ranks import KINDS, NO_CARD, RANK_CODES, RANK_COUNT, accepted_ranks
 from golfsolve.game.variants import Variant
-from golfsolve.jit import Bytes, Record, as_int, helper, kernel
+from golfsolve.jit import Bytes, Record, aligned, as_int, bit_set, helper, kernel
 from golfsolve.jit.vectors import VECTOR_BYTES, load, maximum, store
 from golfsolve.search.encoding import (
     DIGITS,

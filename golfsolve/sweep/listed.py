@@ -10,10 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.game.layout import Layout
-from golfsolve.game.ranks import aligned
 from golfsolve.game.tableaus import list_tableaus
 from golfsolve.game.variants import Variant
-from golfsolve.jit import Bytes, kernel
+from golfsolve.jit import Bytes, aligned, kernel
 from golfsolve.jit.vectors import VECTOR_BYTES, load, minimum, saturating_add, store
 from golfsolve.progress import Heartbeat
 from golfsolve.sweep.tables import UNREACHED, after_drawing, most_hosts

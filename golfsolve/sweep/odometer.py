@@ -13,9 +13,9 @@ from functools import cache
 import numpy as np
 
 from golfsolve.game.layout import Layout
-from golfsolve.game.ranks import NO_CARD, Ranks, accepted_ranks, aligned, next_hosts
+from golfsolve.game.ranks import NO_CARD, Ranks, accepted_ranks, next_hosts
 from golfsolve.game.variants import Variant
-from golfsolve.jit import Bytes, Record, helper, kernel
+from golfsolve.jit import Bytes, Record, aligned, helper, kernel
 from golfsolve.jit.loader import processor_features
 from golfsolve.jit.vectors import VECTOR_BYTES, load, minimum, saturating_add, store
 from golfsolve.progress import Heartbeat

@@ -18,18 +18,10 @@ from numpy.typing import NDArray
 
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position, Source
-from golfsolve.game.ranks import (
-    NO_HOST,
-    RANK_CODES,
-    accepted_ranks,
-    aligned,
-    bit_set,
-    next_hosts,
-    ranks_of,
-)
+from golfsolve.game.ranks import NO_HOST, RANK_CODES, accepted_ranks, next_hosts, ranks_of
 from golfsolve.game.rules import Scoring
 from golfsolve.game.tableaus import Tableaus, list_tableaus
-from golfsolve.jit import Bytes, Integers, as_int, kernel
+from golfsolve.jit import Bytes, Integers, aligned, as_int, bit_set, kernel
 from golfsolve.jit.vectors import VECTOR_BYTES, load, maximum, store
 
 # Points are counted in units of their greatest common divisor. A line then earns under 1,000 units,

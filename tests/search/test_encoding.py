@@ -5,8 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from golfsolve.game.layout import TABLEAU_BITS
-from golfsolve.game.ranks import new_record
-from golfsolve.jit import kernel
+from golfsolve.jit import kernel, new_record
 from golfsolve.notation.games import find_variant
 from golfsolve.search.encoding import DIGITS, NEVER, pack, set_digits, unpack, unpack_tableau
 
