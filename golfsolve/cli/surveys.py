@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from golfsolve.dealing.sources import DealSource
     from golfsolve.surveys.base import Chunk, Measure, Tally
     from golfsolve.surveys.csv_output import CsvOutput, IfExists
-    from golfsolve.surveys.run import Workers
+    from golfsolve.surveys.run import Meter, Workers
 
 
 def _read_players(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
@@ -208,7 +208,14 @@ class _Job(ExitStack):
         from golfsolve.surveys.run import Survey
 
         with self.running(measures) as (workers, csv):
-            return Survey(measures, source, seeds, workers, csv, progress).summarise().tallies
+            return Survey(measures, source, seeds, workers, csv, self.meter).summarise().tallies
+
+    @property
+    def meter(self) -> Meter:
+        """A progress bar, unless rows are scrolling over the terminal."""
+        from golfsolve.surveys.run import no_meter
+
+        return no_meter if self.output == "-" and sys.stdout.isatty() else progress
 
     @property
     def stream(self) -> TextIO:
@@ -365,7 +372,7 @@ def grade(
         if wanted:
             wanted.check(tries)
         with job.running([measure]) as (workers, csv):
-            grading = Grading([measure], source, seeds, workers, csv, progress, wanted, count)
+            grading = Grading([measure], source, seeds, workers, csv, job.meter, wanted, count)
             summary = grading.summarise(print_levels)
         if summary.deals:
             show(*job.summary(summary.tallies), stream=sys.stderr if as_json else job.stream)

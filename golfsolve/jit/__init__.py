@@ -117,7 +117,7 @@ def _load(
     loader.check_system()
     name = cache.file_name(function, types)
     if (code := cache.read(name)) is None:
-        _say_once("Compiling for this machine. It takes a few seconds, and is kept for next time.")
+        _say_once("Compiling for this machine. It takes seconds, and is kept for next time.")
         from golfsolve.jit import compiler
 
         code = compiler.compile_kernel(function, types, _helpers)

@@ -103,8 +103,11 @@ def progress(
     counts = " {n:,} " + unit + ", {rate_fmt}," if unit else ""
     form = "{l_bar}{bar:20}|" + counts + " {remaining} left" if total else "{desc}: {elapsed}"
     looks: dict[str, Any] = {"bar_format": form, "unit": "", "unit_scale": True, "miniters": 0}
-    with tqdm(desc=label, total=total, initial=done, leave=False, **looks) as bar:
-        yield bar.update
+    try:
+        with tqdm(desc=label, total=total, initial=done, leave=False, **looks) as bar:
+            yield bar.update
+    finally:
+        write("\x1b[K", sys.stderr)  # erases any ^C that the terminal echoed after the bar
 
 
 def with_progress(label: str, work: Callable[[Progress], T]) -> T:
