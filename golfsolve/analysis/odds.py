@@ -10,7 +10,7 @@ from golfsolve.game.rules import Goal, find_goal
 from golfsolve.game.validation import require_position
 from golfsolve.game.variants import Variant
 from golfsolve.game.view import view_of
-from golfsolve.hidden import Advice, lattice_lacks
+from golfsolve.hidden import Advice, exactly, lattice_lacks
 from golfsolve.progress import Heartbeat, Progress, no_progress
 
 if TYPE_CHECKING:
@@ -80,7 +80,7 @@ def odds_along(
 def exact_odds(views: Sequence[Position], goal: Goal, progress: Progress) -> list[Odds]:
     """Value the views of one game by the lattice, all in one pass."""
     if not views[0].legal_moves():
-        return [_odds(views[0], goal, Advice({}, frozenset()))]
+        return [_odds(views[0], goal, exactly({}))]
     from golfsolve.hidden.lattice import Lattice
 
     lattice, found, sign = Lattice(views, goal, progress), [], 1 if goal == "score" else -1
@@ -88,7 +88,7 @@ def exact_odds(views: Sequence[Position], goal: Goal, progress: Progress) -> lis
         values = lattice.values(view)
         assert values is not None
         ranked = sorted(values.items(), key=lambda pair: sign * _rounded(pair[1], goal))
-        found.append(_odds(view, goal, Advice(dict(ranked), frozenset(values))))
+        found.append(_odds(view, goal, exactly(dict(ranked))))
     return found
 
 
@@ -112,7 +112,7 @@ class Adviser:
 
     def odds(self, view: Position, goal: Goal) -> Odds:
         if not view.legal_moves():
-            return _odds(view, goal, Advice({}, frozenset()))
+            return _odds(view, goal, exactly({}))
         return _odds(view, goal, self._expert(view.variant).advise(view, goal))
 
     def with_ties_broken(self, view: Position, goal: Goal, exact: Odds) -> Odds:
@@ -122,13 +122,12 @@ class Adviser:
         """
         if goal == "score" or not exact.moves or 0 < exact.value < 1 - ROUNDING:
             return exact
-        values = {move.source: move.value for move in exact.moves}
-        advice = Advice(values, frozenset(values))
+        advice = exactly({move.source: move.value for move in exact.moves})
         if exact.value:
             advice = self._expert(view.variant).with_sure_wins(view, goal, advice)
-        elif len(values) > 1:
+        elif exact.moves[1:]:
             by_score = (move.source for move in self.odds(view, "score").moves)
-            advice = advice._replace(values=dict.fromkeys(by_score, 0.0))
+            advice = exactly(dict.fromkeys(by_score, 0.0))
         return _odds(view, goal, advice)
 
 
@@ -141,7 +140,7 @@ def _odds(view: Position, goal: Goal, advice: Advice) -> Odds:
     if not advice.values:
         return Odds(float(view.score if goal == "score" else not view.cards_left), ())
     cards = {move.source: move.card for move in view.legal_moves()}
-    exact, close = advice.exact, advice.close
+    exact, close = advice.exact, advice.method == "focus"
     moves = tuple(
         ValuedMove(source, cards[source], _rounded(value, goal), exact=source in exact, close=close)
         for source, value in advice.values.items()

@@ -89,48 +89,24 @@ def suitless(ranks: Ranks, variant: Variant) -> Position:
     return Position(variant, tuple(piles), waste, tuple(names[r] for r in ranks.stock.tolist()))
 
 
-def _fits(variant: Variant) -> NDArray[np.bool_]:
-    """Return, by the waste's rank and a card's, whether the card may be played there."""
-    table = np.zeros((RANK_CODES, RANK_CODES), np.bool_)
-    table[:KINDS, :KINDS] = [[variant.accepts(w, r) for r in range(KINDS)] for w in range(KINDS)]
-    return table
+class Fits(NamedTuple):
+    """Which ranks go on which, in the forms that kernels look up."""
+
+    accepts: Integers  # by the waste's rank, a bit for each rank that it accepts
+    hosts: Integers  # by a card's rank, a bit for each rank that accepts it
+    # The same two with Jokers aside: a row for the rank below and one for that above, or NO_CARD.
+    neighbours: Bytes
+    host_neighbours: Bytes
 
 
-def _as_bits(pairs: NDArray[np.bool_]) -> Integers:
-    """Return each row of a table of pairs of ranks as a set of bits."""
-    return np.asarray(pairs @ (1 << np.arange(RANK_CODES, dtype=np.int64)))
-
-
-def _as_neighbours(pairs: NDArray[np.bool_]) -> Bytes:
-    """Return each rank's lower and upper neighbour in two rows, or NO_CARD if not in `pairs`."""
-    table, ranks = np.full((2, RANK_CODES), NO_CARD, np.uint8), np.arange(RANK_COUNT)
+@cache
+def fits_of(variant: Variant) -> Fits:
+    pairs, ranks = np.zeros((RANK_CODES, RANK_CODES), np.bool_), np.arange(RANK_CODES)
+    pairs[:KINDS, :KINDS] = [[variant.accepts(w, r) for r in range(KINDS)] for w in range(KINDS)]
     beside = (ranks + np.array([[-1], [1]])) % RANK_COUNT
-    table[:, :RANK_COUNT] = np.where(pairs[ranks, beside], beside, NO_CARD)
-    return table
-
-
-@cache
-def accepted_ranks(variant: Variant) -> Integers:
-    """Return, by the waste's rank, a bit for each rank that it accepts."""
-    return _as_bits(_fits(variant))
-
-
-@cache
-def host_ranks(variant: Variant) -> Integers:
-    """Return, by a card's rank, a bit for each rank that accepts it."""
-    return _as_bits(_fits(variant).T)
-
-
-@cache
-def neighbours(variant: Variant) -> Bytes:
-    """Return the rank below and the rank above that each waste rank accepts, Jokers aside."""
-    return _as_neighbours(_fits(variant))
-
-
-@cache
-def host_neighbours(variant: Variant) -> Bytes:
-    """Return the rank below and the rank above that accept each rank, Jokers aside."""
-    return _as_neighbours(_fits(variant).T)
+    bits = (each @ (1 << ranks.astype(np.int64)) for each in (pairs, pairs.T))
+    is_beside = (each[ranks, beside] & (ranks < RANK_COUNT) for each in (pairs, pairs.T))
+    return Fits(*bits, *(np.where(each, beside, NO_CARD).astype(np.uint8) for each in is_beside))
 
 
 def next_hosts(stock: Bytes, accepts: Integers) -> Bytes:

@@ -4,7 +4,7 @@
 `focus`, the `endgame` search, a `planner`, or `playouts` by one of the `quick` players.
 """
 
-from typing import NamedTuple, TypeAlias
+from typing import Literal, NamedTuple, TypeAlias
 
 from golfsolve.game.layout import GOLF
 from golfsolve.game.position import Source
@@ -18,9 +18,13 @@ _MOST_COLUMNS, _MOST_STOCK = 10, 16
 class Advice(NamedTuple):
     """What the moves of a view are worth."""
 
-    values: Values  # best first
-    exact: frozenset[Source]  # the moves whose values are exact, not estimated
-    close: bool = False  # whether the estimates are those of the focused lattice
+    method: Literal["exact", "search", "focus", "planner", "playouts"]
+    values: Values  # best first, once they are ranked
+    exact: frozenset[Source] = frozenset()  # the moves whose values are exact, not estimated
+
+
+def exactly(values: Values) -> Advice:
+    return Advice("exact", values, frozenset(values))
 
 
 def lattice_lacks(variant: Variant) -> str | None:

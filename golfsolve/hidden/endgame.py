@@ -19,16 +19,7 @@ from numpy.typing import NDArray
 
 from golfsolve.game.cards import UNSEEN, rank_of
 from golfsolve.game.position import Position, Source
-from golfsolve.game.ranks import (
-    FACE_DOWN,
-    KINDS,
-    NO_CARD,
-    RANK_CODES,
-    accepted_ranks,
-    as_ranks,
-    host_ranks,
-    ranks_of,
-)
+from golfsolve.game.ranks import FACE_DOWN, KINDS, NO_CARD, RANK_CODES, as_ranks, fits_of, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import Variant
 from golfsolve.hidden import Values
@@ -275,7 +266,7 @@ def _search(view: Position, goal: Goal, nodes: int) -> Values | None:
 
 def _hosts(variant: Variant) -> Integers:
     """Return, by rank, a bit for each rank that accepts it. A card face down may need any."""
-    hosts = host_ranks(variant).copy()
+    hosts = fits_of(variant).hosts.copy()
     hosts[FACE_DOWN] = (1 << KINDS) - 1
     return hosts
 
@@ -289,7 +280,7 @@ def _new_workspace(view: Position, goal: Goal, slots: list[tuple[int, int]]) -> 
             for other, (other_pile, other_under) in enumerate(slots)
             if other_pile in covered_by[pile] or (other_pile == pile and other_under > under)
         )
-    work["accepts"], work["hosts"] = accepted_ranks(view.variant), _hosts(view.variant)
+    work["accepts"], work["hosts"] = fits_of(view.variant).accepts, _hosts(view.variant)
     work["unseen"] = np.bincount(as_ranks(view.pool), minlength=RANK_CODES)
     work["out_of_play"] = len(view.pool) - _cards_to_turn_up(view)
     work["must_play"], work["for_score"] = view.variant.must_play, goal == "score"

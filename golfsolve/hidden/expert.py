@@ -12,7 +12,7 @@ import math
 from dataclasses import replace
 from functools import cache
 from itertools import chain, product
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import numpy as np
 
@@ -23,14 +23,14 @@ from golfsolve.game.ranks import (
     RANK_CODES,
     RANK_COUNT,
     Ranks,
-    accepted_ranks,
     as_ranks,
+    fits_of,
     ranks_of,
 )
 from golfsolve.game.rules import Goal
 from golfsolve.game.variants import CLASSIC, MOST_JOKERS, Variant
 from golfsolve.game.view import lacks_played_cards
-from golfsolve.hidden import Advice, Values, endgame
+from golfsolve.hidden import Advice, Values, endgame, exactly
 from golfsolve.hidden.focus import MOST_KEPT_ROWS
 from golfsolve.hidden.lattice import Lattice, count_rows
 from golfsolve.hidden.odometer import count_tableaus
@@ -66,18 +66,6 @@ _NEAREST = 1e-4  # the closest that an estimate may come to 0 or 1, which only a
 CORRECTIONS = {"planner": (1.47, 0.22), "face-up": (0.34, 0.064), "face-down": (0.56, -0.5)}
 # A trivial view, on which `prepare` runs each method to load its kernels.
 _TINY = Position(CLASSIC[0], (("5",), *[()] * 6), "4", ("6",), stock_hidden=True)
-
-
-class _Valued(NamedTuple):
-    """The values that one method gives the moves, before any correction."""
-
-    method: Literal["exact", "search", "focus", "planner", "playouts"]
-    values: Values
-    exact: frozenset[Source] = frozenset()
-
-
-def _exactly(values: Values) -> _Valued:
-    return _Valued("exact", values, frozenset(values))
 
 
 class Expert:
@@ -122,7 +110,7 @@ class Expert:
         if lacks_played_cards(view):
             # Some of its unseen cards are really in the waste, so only a certainty is still exact.
             exact &= {move for move, value in values.items() if goal == "win" and value in (0, 1)}
-        return self.with_sure_wins(view, goal, Advice(values, exact, ranked.method == "focus"))
+        return self.with_sure_wins(view, goal, Advice(ranked.method, values, exact))
 
     def with_sure_wins(self, view: Position, goal: Goal, advice: Advice) -> Advice:
         """Put first the plays that clear the tableau with no draw, at their exact value."""
@@ -134,7 +122,7 @@ class Expert:
         values |= {source: value for source, value in advice.values.items() if source not in sure}
         return advice._replace(values=values, exact=advice.exact | set(sure))
 
-    def _rank(self, view: Position, goal: Goal, found: _Valued) -> _Valued:
+    def _rank(self, view: Position, goal: Goal, found: Advice) -> Advice:
         """Return the moves' values, best first. Expected score may break a tie in the chance."""
         if goal == "score":
             return found._replace(values=dict(sorted(found.values.items(), key=lambda p: p[1])))
@@ -151,20 +139,20 @@ class Expert:
         order = sorted(values, key=lambda each: (-values[each], is_lost[each], scores[each]))
         return found._replace(values={source: values[source] for source in order})
 
-    def _with_sure_losses(self, view: Position, found: _Valued) -> _Valued:
+    def _with_sure_losses(self, view: Position, found: Advice) -> Advice:
         """Set to exactly 0 the chance of each move that is proven to lose, whatever turns up."""
         finds_no_win = not any(found.values.values())
         if lacks_hosts(view) or (finds_no_win and loses_with_any_cards(view, self._heartbeat)):
-            return _exactly(dict.fromkeys(found.values, 0.0))
+            return exactly(dict.fromkeys(found.values, 0.0))
         lost = [move for move in found.values if move != "stock" and lacks_hosts(view.begin(move))]
         values = found.values | dict.fromkeys(lost, 0.0)
         if found.method != "playouts" and not any(values.values()):
             # These methods see chances far below 1 in 1,000. Holding out for one that they cannot
             # see would cost many cards, so all moves stay estimates, and the score decides.
-            return _Valued(found.method, values)
-        return _Valued(found.method, values, frozenset(lost))
+            return Advice(found.method, values)
+        return Advice(found.method, values, frozenset(lost))
 
-    def _estimates(self, view: Position, goal: Goal, ranked: _Valued) -> Values:
+    def _estimates(self, view: Position, goal: Goal, ranked: Advice) -> Values:
         """Return the values to show to the player for the moves that are not exact."""
         values = {move: value for move, value in ranked.values.items() if move not in ranked.exact}
         if ranked.method == "playouts" and values:
@@ -176,7 +164,7 @@ class Expert:
 
     def _value_moves(
         self, view: Position, goal: Goal, purpose: Literal["advice", "play", "tie"]
-    ) -> _Valued:
+    ) -> Advice:
         """Value the moves by the first method that is cheap enough. A tie-break gets less work."""
         assert view.stock_hidden
         self._heartbeat()
@@ -185,18 +173,18 @@ class Expert:
         if _is_face_up(view):
             most_pairs = EXACT_PAIRS // (4 if has_lattice or is_tie_break else 1)
             if _pairs(view, LANES) <= most_pairs:
-                return _exactly(self._by_plan(ExactPlan, view, goal))
+                return exactly(self._by_plan(ExactPlan, view, goal))
             if not view.stock or len(set(map(rank_of, view.pool))) == 1:
                 return _by_search(view, goal, self._heartbeat)
         if has_lattice and _pairs(view, 200) <= LATTICE_PAIRS:
-            return _exactly(self._by_lattice(view, goal, purpose == "play", focused=False))
+            return exactly(self._by_lattice(view, goal, purpose == "play", focused=False))
         if values := _by_endgame(view, goal, ENDGAME_NODES // (8 if is_tie_break else 1)):
-            return _exactly(values)
+            return exactly(values)
         if has_lattice and _fits_focus(view, rows):
-            return _Valued("focus", self._by_lattice(view, goal, purpose == "play", focused=True))
+            return Advice("focus", self._by_lattice(view, goal, purpose == "play", focused=True))
         if _fits_planner(view):
-            return _Valued("planner", self._by_plan(MixedPlan, view, goal))
-        return _Valued("playouts", rank_by_playouts(view, goal))
+            return Advice("planner", self._by_plan(MixedPlan, view, goal))
+        return Advice("playouts", rank_by_playouts(view, goal))
 
     def _by_lattice(self, view: Position, goal: Goal, keep: bool, focused: bool) -> Values:
         self._lattices.pop(goal, None)  # frees its memory first
@@ -209,20 +197,20 @@ class Expert:
             self._sees_no_win = goal == "win" and not any(values.values())
         return values
 
-    def _by_kept_lattice(self, view: Position, goal: Goal) -> _Valued | None:
+    def _by_kept_lattice(self, view: Position, goal: Goal) -> Advice | None:
         """Return the values that an earlier move's lattice has, unless new ones are called for."""
         if not (lattice := self._lattices.get(goal)):
             return None
         values = lattice.values(view)
         if lattice.is_exact:
-            return _exactly(values) if values else None
+            return exactly(values) if values else None
         # A focus grows stale as luck carries play away from the likely lines.
         if _pairs(view, 1) * _STALE <= _pairs(lattice.view, 1):
             return None
         if self._sees_no_win:
-            return _Valued("focus", {move.source: 0.0 for move in view.legal_moves()})
+            return Advice("focus", {move.source: 0.0 for move in view.legal_moves()})
         # Otherwise chances of 0 may only mean that play has left the focus.
-        return _Valued("focus", values) if values and any(values.values()) else None
+        return Advice("focus", values) if values and any(values.values()) else None
 
     def _by_plan(self, kind: type[ExactPlan | MixedPlan], view: Position, goal: Goal) -> Values:
         latest = self._plans.get(goal)
@@ -262,7 +250,7 @@ def _by_endgame(view: Position, goal: Goal, most_nodes: int) -> Values | None:
     return None
 
 
-def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> _Valued:
+def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> Advice:
     """Solve the position after each move, given that nothing is left to chance."""
     known = replace(view, stock=view.pool[: len(view.stock)], stock_hidden=False, unseen=())
     searcher, values, exact = Searcher(view.variant, heartbeat), {}, set()
@@ -273,7 +261,7 @@ def _by_search(view: Position, goal: Goal, heartbeat: Heartbeat) -> _Valued:
         values[move.source] = chance if goal == "win" else float(found.score)
         if found.status != "unknown" if goal == "win" else found.optimal:
             exact.add(move.source)
-    return _Valued("exact" if len(exact) == len(values) else "search", values, frozenset(exact))
+    return Advice("exact" if len(exact) == len(values) else "search", values, frozenset(exact))
 
 
 # Cheap proofs that a view is certainly won or certainly lost, whatever its unseen cards are
@@ -311,7 +299,7 @@ def _groups(variant: Variant) -> tuple[Integers, Integers]:
     members = np.zeros((RANK_COUNT**2, RANK_CODES), np.int64)
     for group, (first, more) in enumerate(product(range(RANK_COUNT), repeat=2)):
         members[group, (first + 2 * np.arange(more + 1)) % RANK_COUNT] = 1
-    accepts = (accepted_ranks(variant)[:, None] >> np.arange(RANK_CODES)) & 1
+    accepts = (fits_of(variant).accepts[:, None] >> np.arange(RANK_CODES)) & 1
     return members, np.minimum(members @ accepts.T, 1)
 
 

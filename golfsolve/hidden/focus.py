@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import NO_CARD, RANK_CODES, as_ranks, host_ranks, ranks_of
+from golfsolve.game.ranks import NO_CARD, RANK_CODES, as_ranks, fits_of, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden.odometer import MOST_CHAINS, Odometer, ring_slot
 from golfsolve.hidden.planner import LANES, WHOLE, MixedPlan
@@ -87,7 +87,7 @@ def _weigh(
     """Run `follow_planner`, and return what it fills in."""
     odometer, draws = plan.odometer, len(view.stock)
     work, tops = odometer.new_workspace(_WORKSPACE), odometer.listing.tops
-    work["hosts"], work["waste"] = host_ranks(view.variant), ranks_of(view).waste
+    work["hosts"], work["waste"] = fits_of(view.variant).hosts, ranks_of(view).waste
     work["chances"] = np.bincount(as_ranks(view.stock), minlength=RANK_CODES) / max(draws, 1)
     work["draws"], work["stroke"] = draws, stroke
     work["faint"], work["thin"] = least * _FAINT, least * _THIN

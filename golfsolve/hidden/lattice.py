@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from golfsolve.game.cards import WILD, rank_of
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import NO_CARD, Ranks, accepted_ranks, neighbours, ranks_of
+from golfsolve.game.ranks import NO_CARD, Ranks, fits_of, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
 from golfsolve.hidden.focus import focus
@@ -143,8 +143,8 @@ class Lattice:
         """
         self.is_exact, self._goal, self._progress, self._done = not focused, goal, progress, 0.0
         view, ranks = views[0], ranks_of(views[0])
-        self.view, self._accepts = view, accepted_ranks(view.variant).tolist()
-        usefulness = _usefulness(ranks, accepted_ranks(view.variant))
+        self.view, self._accepts = view, fits_of(view.variant).accepts.tolist()
+        usefulness = _usefulness(ranks, fits_of(view.variant).accepts)
         # A stock card that hosts nothing only makes the player draw again, so it cannot affect the
         # chance to win, and is left out.
         useful = tuple(card for card in view.stock if usefulness[rank_of(card)] or goal == "score")
@@ -173,7 +173,7 @@ class Lattice:
         # Most of the workspace is for rows that this stock lacks, so it is not all cleared.
         variant, stocks, work = self.view.variant, self._stocks, aligned((1,), WORKSPACE)[0]
         work["block"] = work["draws"][: stocks.rows] = work["draws"][MOST_ROWS:] = 0
-        work["accepts"], work["neighbours"] = self._accepts, neighbours(variant)
+        work["accepts"], work["neighbours"] = self._accepts, fits_of(variant).neighbours
         work["neighbours"][:, WILD], work["has_jokers"] = ANY_RANK, variant.jokers > 0
         work["waste"], work["chains"] = waste, len(self._odometer.strides)
         work["lane_ranks"], work["padded_rows"] = stocks.lane_ranks, stocks.padded_rows

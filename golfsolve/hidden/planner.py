@@ -23,7 +23,7 @@ from numpy.typing import NDArray
 
 from golfsolve.game.cards import WILD, rank_of
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import NO_CARD, RANK_CODES, as_ranks, host_neighbours
+from golfsolve.game.ranks import NO_CARD, RANK_CODES, as_ranks, fits_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
 from golfsolve.hidden.odometer import IMPOSSIBLE, Listing, Odometer, ring_slot
@@ -243,7 +243,8 @@ class Plan(ABC):
         work, by_rank = odometer.new_workspace(_fields(number)), np.bincount(as_ranks(view.pool))
         kinds = np.flatnonzero(by_rank)
         work["kind_count"], work["kinds"][: len(kinds)], work["least"] = len(kinds), kinds, least
-        work["must_play"], work["hosts"] = view.variant.must_play, host_neighbours(view.variant)
+        work["hosts"] = fits_of(view.variant).host_neighbours
+        work["must_play"] = view.variant.must_play
         self._work, self._counts = work, by_rank[kinds]
         self._moves = np.empty((odometer.tableaus, work["chains"] + 1, 2), number)
 

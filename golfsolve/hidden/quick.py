@@ -26,10 +26,8 @@ from golfsolve.game.ranks import (
     NO_CARD,
     RANK_CODES,
     Deals,
-    accepted_ranks,
     as_ranks,
-    host_ranks,
-    neighbours,
+    fits_of,
     ranks_of,
 )
 from golfsolve.game.variants import Variant
@@ -142,12 +140,11 @@ def new_sight(variant: Variant, player: Quick) -> Record:
 
 @lru_cache(maxsize=256)
 def _rules(variant: Variant) -> NDArray[np.void]:
-    sights, layout, accepts = np.zeros(1, _SIGHT), variant.layout, accepted_ranks(variant)
+    sights, layout = np.zeros(1, _SIGHT), variant.layout
     sight = sights[0]
     sight["piles"], sight["height"] = layout.piles, layout.height
     sight["must_play"] = variant.must_play
-    sight["accepts"], sight["neighbours"] = accepts, neighbours(variant)
-    sight["hosts"] = host_ranks(variant)
+    sight["accepts"], sight["hosts"], sight["neighbours"], _ = fits_of(variant)
     sight["covered_by"][: layout.piles] = list(map(bit_set, layout.covered_by))
     sight["covers"][: layout.piles] = list(map(bit_set, layout.directly_beneath))
     under = np.arange(layout.size) % layout.height

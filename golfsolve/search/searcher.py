@@ -20,7 +20,7 @@ from functools import cached_property
 import numpy as np
 
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import ANY_WASTE, NO_CARD, Ranks, accepted_ranks, ranks_of, suitless
+from golfsolve.game.ranks import ANY_WASTE, NO_CARD, Ranks, fits_of, ranks_of, suitless
 from golfsolve.game.rules import Goal
 from golfsolve.game.solution import NO_LOWER_BOUND, Solution, solved, with_draws
 from golfsolve.game.variants import Variant
@@ -257,7 +257,7 @@ class Searcher:
             stock = np.append(stock[::-1], np.uint8(waste))
             self._reversed.set_deal(Ranks(tableau, ANY_WASTE, stock))
         else:
-            first_plays = int(accepted_ranks(self._variant)[waste])
+            first_plays = int(fits_of(self._variant).accepts[waste])
             self._reversed.set_deal(Ranks(tableau, ANY_WASTE, stock), last_ranks=first_plays)
         return self._reversed
 

@@ -25,7 +25,7 @@ from numpy.typing import NDArray
 
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position
-from golfsolve.game.ranks import FACE_DOWN, NO_CARD, accepted_ranks, as_ranks, next_hosts, ranks_of
+from golfsolve.game.ranks import FACE_DOWN, NO_CARD, as_ranks, fits_of, next_hosts, ranks_of
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Integers, Record, as_int, kernel, new_record
 from golfsolve.search.encoding import (
@@ -191,7 +191,7 @@ def _digits(layout: Layout) -> Record:
 def _set_deal(position: Position) -> tuple[_Deal, int]:
     """Return a position's tables and its state."""
     game, chains = position.variant, position.variant.layout.chains
-    digits, accepts = _digits(game.layout), accepted_ranks(game)
+    digits, accepts = _digits(game.layout), fits_of(game).accepts
     tableau, waste, stock = ranks_of(replace(position, waste=None))  # the waste may be `??`
     waste = int(as_ranks([position.waste])[0]) if position.waste else waste
     cards = np.append(tableau, np.uint8(NO_CARD))  # an empty chain's cell is -1

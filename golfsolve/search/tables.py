@@ -7,7 +7,7 @@ import numpy as np
 
 from golfsolve.game.cards import ACE, KING
 from golfsolve.game.layout import MOST_CARDS
-from golfsolve.game.ranks import KINDS, NO_CARD, RANK_CODES, RANK_COUNT, accepted_ranks
+from golfsolve.game.ranks import KINDS, NO_CARD, RANK_CODES, RANK_COUNT, fits_of
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Record, aligned, as_int, bit_set, helper, kernel
 from golfsolve.jit.vectors import VECTOR_BYTES, load, maximum, store
@@ -90,7 +90,7 @@ def new_tables(variant: Variant, hosts_follow: bool) -> Record:
 @lru_cache(maxsize=64)
 def _game_tables(variant: Variant) -> Bytes:
     """Return the bytes of a TABLES record with all that a game's deals share."""
-    array, layout, accepts = np.zeros(1, TABLES), variant.layout, accepted_ranks(variant)
+    array, layout, accepts = np.zeros(1, TABLES), variant.layout, fits_of(variant).accepts
     supply, digits, game, _ = array[0]
     set_digits(digits, layout)
 

@@ -10,7 +10,7 @@ from contextlib import AbstractContextManager, nullcontext
 import numpy as np
 
 from golfsolve.game.layout import Layout
-from golfsolve.game.ranks import NO_CARD, RANK_CODES, Deals, Ranks, accepted_ranks, neighbours
+from golfsolve.game.ranks import NO_CARD, RANK_CODES, Deals, Ranks, fits_of
 from golfsolve.game.tableaus import MOST_LISTED, list_tableaus
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Integers
@@ -90,18 +90,18 @@ def _order_by_hosts(deals: Deals, variant: Variant) -> Integers:
     A vector takes as long as its lane with the most hosts for one card, so this saves time.
     """
     counts = (deals.stocks[:, :, None] == np.arange(RANK_CODES)).sum(axis=1, dtype=np.uint8)
-    return np.argsort(counts[:, neighbours(variant)].sum(axis=1).max(axis=1), kind="stable")
+    return np.argsort(counts[:, fits_of(variant).neighbours].sum(axis=1).max(axis=1), kind="stable")
 
 
 def _run(
     sweep: Odometer | ListSweep, deals: Deals, variant: Variant, heartbeat: Heartbeat
 ) -> Bytes:
     """Return, by cards removed and deal, the fewest draws that remove that many."""
-    size, accepts = variant.tableau_size, accepted_ranks(variant)
+    size, accepts = variant.tableau_size, fits_of(variant).accepts
     no_cards = np.full(len(deals), NO_CARD, np.uint8)
     cards = np.vstack([deals.tableaus.reshape(-1, size).T, deals.wastes, no_cards]).copy()
     draws = np.empty((size + 1, len(deals)), np.uint8)
-    fitting = neighbours(variant).take(cards, axis=1)
+    fitting = fits_of(variant).neighbours.take(cards, axis=1)
     by_rank = np.empty((RANK_CODES, 1 + most_hosts(variant)), np.uint8)
     for first in range(0, len(deals), sweep.lanes):
         some = slice(first, first + sweep.lanes)

@@ -13,7 +13,7 @@ from functools import cache
 import numpy as np
 
 from golfsolve.game.layout import Layout
-from golfsolve.game.ranks import NO_CARD, Ranks, accepted_ranks, next_hosts
+from golfsolve.game.ranks import NO_CARD, Ranks, fits_of, next_hosts
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Record, aligned, helper, kernel
 from golfsolve.jit.loader import processor_features
@@ -81,7 +81,7 @@ class Odometer:
         This follows the trail back from the best tableau. The trail does not say which play reached
         a tableau with so few draws, so within a run that is searched for.
         """
-        accepts, levels = accepted_ranks(self._variant), self._variant.layout.height + 1
+        accepts, levels = fits_of(self._variant).accepts, self._variant.layout.height + 1
         hosts, trail = next_hosts(ranks.stock, accepts), self._trail
         from_top = [pile[pile != NO_CARD][::-1].tolist() for pile in ranks.tableau]
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position, Source
-from golfsolve.game.ranks import NO_HOST, RANK_CODES, accepted_ranks, next_hosts, ranks_of
+from golfsolve.game.ranks import NO_HOST, RANK_CODES, fits_of, next_hosts, ranks_of
 from golfsolve.game.rules import Scoring
 from golfsolve.game.tableaus import Tableaus, list_tableaus
 from golfsolve.jit import Bytes, Integers, aligned, as_int, bit_set, kernel
@@ -153,7 +153,7 @@ def _value_plays(
 
 
 def _read_cards(position: Position, tableaus: Tableaus) -> _Cards:
-    (tableau, waste, stock), accepts = ranks_of(position), accepted_ranks(position.variant)
+    (tableau, waste, stock), accepts = ranks_of(position), fits_of(position.variant).accepts
     wastes = np.array([waste, *stock], np.int64)
     refusals = np.zeros((RANK_CODES, -(-len(wastes) // _LANES) * _LANES), np.int16)
     fits = (accepts[wastes] >> np.arange(RANK_CODES)[:, None]) & 1

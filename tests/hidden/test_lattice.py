@@ -96,6 +96,6 @@ def test_play_keeps_its_lattice_and_advice_owes_nothing_to_it(monkeypatch):
         position = position.after(player.choose(view_of(position), "win"))
     assert len(made) == 1
     advice, fresh = player.advise(view_of(position), "win"), odds(position, estimate=True)
-    assert advice.close
+    assert advice.method == "focus"
     assert advice == Expert(position.variant).advise(view_of(position), "win")
     assert fresh.close
