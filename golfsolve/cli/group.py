@@ -1,10 +1,11 @@
 """The `golfsolve` command, and how each way of ending becomes an exit status."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections import UserDict
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib import import_module
-from typing import Any, cast
+from typing import Any
 
 import click
 
@@ -40,18 +41,11 @@ COMMANDS = {
 _MODULES = {name: module for group in COMMANDS.values() for name, (module, _) in group.items()}
 
 
-class _LoadedOnUse(Mapping[str, click.Command]):
+class _LoadedOnUse(UserDict[str, Any]):
     """The commands by name. A command's module is imported only when the command is asked for."""
 
-    def __getitem__(self, name: str) -> click.Command:
-        module = import_module(f"golfsolve.cli.{_MODULES[name]}")
-        return cast(click.Command, getattr(module, name))
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(_MODULES)
-
-    def __len__(self) -> int:
-        return len(_MODULES)
+    def __getitem__(self, name: str) -> Any:
+        return getattr(import_module(f"golfsolve.cli.{self.data[name]}"), name)
 
 
 @contextmanager
@@ -91,14 +85,11 @@ def _endings() -> Iterator[None]:
 class _Commands(click.Group):
     """A Click group that handles failures with `_endings`, and lists commands under headings."""
 
-    def make_context(self, *arguments: Any, **settings: Any) -> click.Context:
-        with _endings():
-            return super().make_context(*arguments, **settings)
-
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         if args[:1] == ["help"]:  # `help play` means `play --help`
             args = [*[word for word in args if word != "help"][:1], "--help"]
-        return super().parse_args(ctx, args)
+        with _endings():
+            return super().parse_args(ctx, args)
 
     def invoke(self, ctx: click.Context) -> None:
         with _endings(), showing_notices():
@@ -112,7 +103,7 @@ class _Commands(click.Group):
 
 @click.group(
     cls=_Commands,
-    commands=_LoadedOnUse(),
+    commands=_LoadedOnUse(_MODULES),
     invoke_without_command=True,
     subcommand_metavar="COMMAND [ARGS]...",
     context_settings={"help_option_names": ["-h", "--help"]},
