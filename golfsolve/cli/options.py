@@ -114,12 +114,12 @@ game_names = partial(
 )
 
 
-def _variant_option(name: str, callback: Any, help_text: str) -> Callable[[F], F]:
+def _variant_option(name: str, choose: Callable[..., Any], help_text: str) -> Callable[[F], F]:
     """Return a `--variant` option that fills the parameter `name`, and is kept as it was typed."""
 
     def remember(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
         context.meta[_TYPED_GAMES] = lists
-        return callback(context, option, lists)
+        return choose(lists)
 
     return game_names(name, callback=remember, help=help_text)
 
@@ -139,7 +139,7 @@ def one_variant(
     A `note` replaces what --help says in brackets about leaving it out.
     """
 
-    def choose(context: click.Context, option: Any, lists: tuple[str, ...]) -> Variant | None:
+    def choose(lists: tuple[str, ...]) -> Variant | None:
         chosen = find_variants(lists or ([default] if default else []))
         if len(chosen) > 1 or not (chosen or unless_saved):
             raise needs_a_variant()
@@ -165,12 +165,9 @@ def several_variants(*, as_typed: bool = False, default: str = "A,B,C") -> Calla
     `default` words the default for --help.
     """
     find = find_variants if as_typed else in_table_order
-    return _variant_option(
-        "variants",
-        lambda context, option, lists: find(lists or ["A,B,C"]),
-        f"The games, as a comma list. Each is {_NAMES}. A range, as in B+stock=8..12, makes "
-        f"several.  [default: {default}]",
-    )
+    games = f"The games, as a comma list. Each is {_NAMES}."
+    ranges = f"A range, as in B+stock=8..12, makes several.  [default: {default}]"
+    return _variant_option("variants", lambda lists: find(lists or ["A,B,C"]), f"{games} {ranges}")
 
 
 def variant_as_typed(variant: Variant) -> str:
