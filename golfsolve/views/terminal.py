@@ -61,29 +61,24 @@ def complain(message: object, prefix: str = "Error: ") -> None:
         write(prefix + "\n".join(lines) + "\n", sys.stderr)
 
 
-class _Notices(logging.Handler):
-    """Prints each notice once, although a file may be read for several games."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._print_once = cache(partial(complain, prefix="Note: "))
-
-    def emit(self, record: logging.LogRecord) -> None:
-        self._print_once(record.getMessage())
-
-
 @contextmanager
 def showing_notices() -> Iterator[None]:
-    """Print the library's log messages as notices, and keep them from the root logger."""
-    log, handler = logging.getLogger("golfsolve"), _Notices()
+    """Print the library's log messages as notices, and keep them from the root logger.
+
+    Each is printed once, although a file may be read for several games.
+    """
+    log, print_once = logging.getLogger("golfsolve"), cache(partial(complain, prefix="Note: "))
+
+    def divert(record: logging.LogRecord) -> bool:
+        print_once(record.getMessage())
+        return False  # so the record goes no further
+
     log.setLevel(logging.INFO)
-    log.addHandler(handler)
-    log.propagate = False
+    log.addFilter(divert)
     try:
         yield
     finally:
-        log.removeHandler(handler)
-        log.propagate = True
+        log.removeFilter(divert)
 
 
 # Progress
