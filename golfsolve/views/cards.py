@@ -10,10 +10,12 @@ from golfsolve.game.cards import JOKER, UNSEEN, Card
 from golfsolve.game.layout import Layout
 from golfsolve.game.position import Position
 from golfsolve.notation.writing import stock_words
-from golfsolve.views.text import dim, labelled, padded
+from golfsolve.views.text import dim, highlighted, labelled, padded
 
 # The marks to the left and right of a card that is playable, advised, or waiting to be named.
-PLAYABLE, ADVISED, ASKED = (" ", "*"), (">", "<"), ("[", "]")
+PLAYABLE = " ", style("*", "green", bold=True)
+ADVISED = highlighted(">"), highlighted("<")
+ASKED = highlighted("["), highlighted("]")
 _WIDTH = 4
 _COLOURS = {"H": "red", "D": "red", UNSEEN: "blue", JOKER: "magenta"}
 
@@ -53,7 +55,7 @@ def tableau(position: Position, marks: Marks | None = None) -> list[str]:
         text = coloured(name, is_top and pile in exposed)
         if marks is None:
             return text
-        before, after = map(_mark, marks.get(pile if is_top else 0, "  "))
+        before, after = marks.get(pile if is_top else 0, (" ", " "))
         return before + text + after
 
     def number(pile: int) -> str:
@@ -72,12 +74,6 @@ def tableau(position: Position, marks: Marks | None = None) -> list[str]:
         cards = [cell(pile, next(iter(position.columns[pile - 1]), "-")) for pile in piles]
         lines += [_line(starts, list(map(number, piles))), _line(starts, cards)]
     return lines
-
-
-def _mark(sign: str) -> str:
-    if sign in (*ADVISED, *ASKED):
-        return style(sign, bold=True, reverse=True)
-    return sign if sign == " " else style(sign, "green", bold=True)
 
 
 def _line(starts: list[int], cells: list[str]) -> str:

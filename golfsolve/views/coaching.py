@@ -185,7 +185,7 @@ def _waste_and_stock(view: Position, is_advised: bool) -> str:
     waste = f" Waste: {cards.coloured(view.waste, True) if view.waste else 'empty'}"
     if not view.variant.stock_size:
         return waste
-    label = style(">Stock<", bold=True, reverse=True) if is_advised else " Stock:"
+    label = text.highlighted(">Stock<") if is_advised else " Stock:"
     stock = " ".join(map(cards.coloured, view.stock[:_STOCK_SHOWN]))
     stock += " ..." if len(view.stock) > _STOCK_SHOWN else ""
     if view.stock_hidden or set(view.stock) == {UNSEEN}:

@@ -25,6 +25,10 @@ def heading(text: str) -> str:
     return style(printable(text), bold=True)
 
 
+def highlighted(text: str) -> str:
+    return style(text, bold=True, reverse=True)
+
+
 def dim(text: str) -> str:
     return style(text, dim=True) if text else ""
 
