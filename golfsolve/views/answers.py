@@ -181,42 +181,33 @@ def _run_table(position: Position, moves: Sequence[Move]) -> list[str]:
 
     headings = ["Draw", "Then play"] if has_draws else ["Play"]
     headings[-1] += f" ({layout.pile_word})"
-    rows = []
-    draws_width = max(text.width(_draws(draws)) for draws, _ in _rows(moves, len(moves)))
+    draws_width = max(text.width(_draws(row)) for row in _rows(moves, len(moves)))
     room = text.SCREEN_WIDTH - number_width - draws_width - len("  ") * has_draws
-    number = 1
-    for draws, plays in _rows(moves, room // play_width):
-        last = number + len(draws) + len(plays) - 1
-        numbers = f"{number}." if last == number else f"{number}-{last}."
-        run = "".join(text.padded(_play(move), play_width) for move in plays)
-        row = [text.dim(numbers), _draws(draws), run.rstrip()]
-        rows.append(row if has_draws else row[::2])
-        number = last + 1
+    rows, last = [], 0
+    for row in _rows(moves, room // play_width):
+        first, last = last + 1, last + len(row)
+        numbers = text.dim(f"{first}." if first == last else f"{first}-{last}.")
+        plays = [move for move in row if move.source != "stock"]
+        cells = (f"{cards.coloured(move.card or UNSEEN)} ({move.source})" for move in plays)
+        run = "".join(text.padded(cell, play_width) for cell in cells).rstrip()
+        rows.append([numbers, _draws(row), run] if has_draws else [numbers, run])
     return text.table(["Moves".rjust(number_width), *headings], rows, right=[0])
 
 
-def _rows(moves: Sequence[Move], most_plays: int) -> Iterator[tuple[list[Move], list[Move]]]:
-    """Yield each run with the draws that come before it. A long run takes several rows."""
-    draws: list[Move] = []
-    for is_draw, group in groupby(moves, lambda move: move.source == "stock"):
-        if is_draw:
-            draws = list(group)
-            continue
-        plays = list(group)
-        for start in range(0, len(plays), most_plays):
-            yield draws, plays[start : start + most_plays]
-            draws = []
-    if draws:
-        yield draws, []
+def _rows(moves: Sequence[Move], most_plays: int) -> list[list[Move]]:
+    """Return each run with the draws that come before it. A long run takes several rows."""
+    rows: list[list[Move]] = [[]]
+    for move in moves:
+        plays = cards_removed(rows[-1])
+        if plays == most_plays or (plays and move.source == "stock"):
+            rows.append([])
+        rows[-1].append(move)
+    return rows
 
 
-def _play(move: Move) -> str:
-    return f"{cards.coloured(move.card or UNSEEN)} ({move.source})"
-
-
-def _draws(draws: Sequence[Move]) -> str:
-    """Write consecutive draws as one, with the card that the last of them turns up."""
-    if not draws:
+def _draws(row: Sequence[Move]) -> str:
+    """Write a row's draws as one, with the card that the last of them turns up."""
+    if not (draws := [move for move in row if move.source == "stock"]):
         return ""
     card = draws[-1].card or UNSEEN
     # "draw 3" would look like three cards.
