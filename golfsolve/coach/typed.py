@@ -32,26 +32,22 @@ class TypedBoard:
 
     def __init__(self, variant: Variant, read: Callable[[str], Board]) -> None:
         self._variant, self._read = variant, read
-        self._refused: list[str] = []
-        self._fresh: list[str] = []  # typed since the last refusal
-
-    @property
-    def lines(self) -> list[str]:
-        return [*self._refused, *self._fresh]
+        self.lines: list[str] = []
+        self._refused = 0  # how many of them, from the first, were there at the last refusal
 
     @property
     def was_just_refused(self) -> bool:
-        return bool(self._refused) and not self._fresh
+        return 0 < self._refused == len(self.lines)
 
     def add(self, line: str) -> Board | None:
         """Add a line. Return the board if the lines now make a complete one, or else None."""
         if line.lstrip().startswith("{"):
             board = self._read(line)
-            self._refused, self._fresh = [], [line]
+            self.lines, self._refused = [line], 0
             return board
         if len(self.lines) == _MOST_LINES:
             raise InputError("that is more lines than a board has: `new` starts again")
-        self._fresh.append(line)
+        self.lines = [*self.lines, line]
         layout = self._variant.layout
         tallest = max(layout.piles if layout.is_columns else len(layout.row_widths), layout.height)
         for lines in self._ways_to_continue():
@@ -63,14 +59,14 @@ class TypedBoard:
                 continue
             is_opening = board.attempt.history.start.cards_left == layout.size
             if is_opening or len(lines) >= tallest + 2:  # with the waste and the stock
-                self._refused, self._fresh = [], lines
+                self.lines, self._refused = lines, 0
                 return board
         return None
 
     def amend(self, line: str) -> Board:
         """Add a line to a board that was complete. If that is refused, the line is not kept."""
         board = self._read("\n".join([*self.lines, line]))
-        self._fresh.append(line)
+        self.lines = [*self.lines, line]
         return board
 
     def end(self) -> Board:
@@ -80,33 +76,35 @@ class TypedBoard:
         for lines in self._ways_to_continue():
             with suppress(InputError):
                 return self._read("\n".join(lines))
-        is_retyped = len(self._fresh) >= len(self._refused)
-        self._refused, self._fresh = self._fresh if is_retyped else self.lines, []
-        return self._read("\n".join(self._refused))
+        if len(self.lines) >= 2 * self._refused:  # the whole board has been retyped
+            self.lines = self.lines[self._refused :]
+        self._refused = len(self.lines)
+        return self._read("\n".join(self.lines))
 
     def retype(self, text: str) -> Board:
         """Replace a line, and return the board as `end` does. `text` is `2 K 9 A` for line 2."""
         number, _, line = text.partition(" ")
-        lines, number = self.lines, number.rstrip(":")
+        lines, number = list(self.lines), number.rstrip(":")
         if not line.strip():
             raise InputError("`fix` takes a line's number and then its cards: fix 2 K 9 A 3 Q")
         if number not in map(str, range(1, len(lines) + 1)):
             found = f"the board has {counted(len(lines), 'line')}"
             raise InputError(f"there is no line {quoted(number)}: {found}")
         lines[int(number) - 1] = line.strip()
-        self._refused, self._fresh = lines, []
+        self.lines, self._refused = lines, len(lines)
         return self.end()
 
     def undo(self, count: int) -> None:
         """Drop the last lines."""
         if not self.lines:
             raise InputError("there is nothing to undo")
-        kept = self.lines[:-count]
-        self._refused, self._fresh = kept[: len(self._refused)], kept[len(self._refused) :]
+        self.lines = self.lines[:-count]
+        self._refused = min(self._refused, len(self.lines))
 
     def _ways_to_continue(self) -> list[list[str]]:
         """Return the lists of lines to try as a board: the fresh ones alone, then all of them."""
-        return [self._fresh, self.lines] if self._refused and self._fresh else [self.lines]
+        fresh = self.lines[self._refused :]
+        return [fresh, self.lines] if self._refused and fresh else [self.lines]
 
 
 _FIX_FORMS = (
