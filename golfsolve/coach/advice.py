@@ -307,10 +307,9 @@ def _odds_from(view: Position, best: Solution, lines: Sequence[Solution], goal: 
         return line.status != "unknown" if goal == "win" else line.optimal
 
     cards = {move.source: move.card for move in view.legal_moves() if move.card != UNSEEN}
-    sources = [line.moves[0].source for line in lines]
+    moves = []
+    for line in lines:
+        source = line.moves[0].source
+        moves.append(ValuedMove(source, cards.get(source), value(line), exact=is_proven(line)))
     exact = all(map(is_proven, [best, *lines]))
-    moves = tuple(
-        ValuedMove(source, cards.get(source), value(line), exact=exact or is_proven(line))
-        for source, line in zip(sources, lines, strict=True)
-    )
-    return Odds(moves[0].value if moves else value(best), moves, exact=exact)
+    return Odds(moves[0].value if moves else value(best), tuple(moves), exact=exact)

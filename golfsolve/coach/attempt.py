@@ -77,22 +77,15 @@ class Attempt:
         """
         start, cards = self.history.start, {**self.history.cards(), **fixes}
         check_deck([card for card in cards.values() if card != UNSEEN], start.variant)
-        at_start = cards_by_location(start)
-        changes = {where: card for where, card in fixes.items() if at_start[where] != UNSEEN}
-        if not (corrected := _changed(start, changes)):
-            raise InputError("every card of that rank is in play or in the waste pile")
-        return replace(self, history=History.replayed(corrected, self.history.moves, cards))
-
-
-def _changed(start: Position, changes: Mapping[Location, Card]) -> Position | None:
-    """Return the position with new cards in these locations. The old cards become unseen.
-
-    If some cards are hidden, the new ones must be among those or the old ones; else return None.
-    """
-    before, changed = cards_by_location(start), with_cards(start, changes)
-    if not (start.stock_hidden or start.unknown_count or changed.unknown_count):
-        return changed.with_candidates(())
-    pool = [*start.candidates, *(before[where] for where in changes if before[where] != UNSEEN)]
-    taken = [card for card in changes.values() if card != UNSEEN]
-    left = without(pool, taken)
-    return changed.with_candidates(left) if len(left) == len(pool) - len(taken) else None
+        before = cards_by_location(start)
+        changes = {where: card for where, card in fixes.items() if before[where] != UNSEEN}
+        changed, unseen = with_cards(start, changes), tuple[Card, ...]()
+        if start.stock_hidden or start.unknown_count or changed.unknown_count:
+            # The old cards become unseen, and the new ones must be among the unseen cards.
+            pool = [*start.candidates, *(before[where] for where in changes)]
+            taken = [card for card in changes.values() if card != UNSEEN]
+            unseen = without(pool, taken)
+            if len(unseen) != len(pool) - len(taken):
+                raise InputError("every card of that rank is in play or in the waste pile")
+        game = History.replayed(changed.with_candidates(unseen), self.history.moves, cards)
+        return replace(self, history=game)

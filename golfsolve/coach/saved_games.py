@@ -85,7 +85,11 @@ def read_saved_game(content: bytes, variant: Variant, peek: bool = False) -> Sav
     fields = _fields(content, variant.name)
     if _MARK not in fields:
         return None
-    _check_format(fields[_MARK])
+    version = fields[_MARK]
+    if isinstance(version, int) and version > _FORMAT:
+        raise InputError("a later golfsolve saved this game: upgrade to open it")
+    if version != _FORMAT:
+        raise _damaged(f'"{_MARK}" must be the number {_FORMAT}, not {quoted(json.dumps(version))}')
     earlier, goal, remove = (fields.get(name) for name in ("earlier_tries", "goal", "remove"))
     if not isinstance(earlier := earlier or [], list) or {*map(type, earlier)} - {dict}:
         raise _damaged('"earlier_tries" must be a list of objects')
@@ -118,13 +122,6 @@ def _read_try(
     if peek:
         return Attempt(_with_typed_stock(played.history, fields), None, number), played.fault
     return Attempt(played.history, _read_dealt_view(fields, start), number), played.fault
-
-
-def _check_format(version: object) -> None:
-    if isinstance(version, int) and version > _FORMAT:
-        raise InputError("a later golfsolve saved this game: upgrade to open it")
-    if version != _FORMAT:
-        raise _damaged(f'"{_MARK}" must be the number {_FORMAT}, not {quoted(json.dumps(version))}')
 
 
 def _read_origin(fields: dict[str, Any], start: Position) -> Origin:

@@ -79,11 +79,13 @@ class Settings:
     def __post_init__(self) -> None:
         if self.peek and self.as_dealt:
             raise InputError("--peek shows the cards that --as-dealt hides: choose one")
-        if self.remove is not None:
-            find_challenge(self.remove, self.variant)
-            if self.holes or self.goal:
-                other = "a round" if self.holes else option("goal")
-                raise InputError(f"{option('remove')} is its own goal: it does not go with {other}")
+        if self.challenge and (self.holes or self.goal):
+            other = "a round" if self.holes else option("goal")
+            raise InputError(f"{option('remove')} is its own goal: it does not go with {other}")
+
+    @property
+    def challenge(self) -> Challenge | None:
+        return None if self.remove is None else find_challenge(self.remove, self.variant)
 
     def read_board(self, content: str | bytes) -> Board:
         """Read a board's text, and return a first try at it, with any notices."""
@@ -214,7 +216,7 @@ class Session:
             seeds = random.sample(_RANDOM_SEEDS, 2000 if variant.is_small else 200)
             for seed in seeds:
                 deal = numbered_deal(seed, variant, self.settings.shuffle)
-                if can_be_won(deal, self._challenge()):
+                if can_be_won(deal, self.settings.challenge):
                     return seed
             raise InputError(f"no win was found in {len(seeds):,} random deals")
         number = read_number(word)
@@ -259,13 +261,10 @@ class Session:
         self._begin(tries, saved.origin, saved.round)
         self._files = {_real_path(file): content}
 
-    def _challenge(self) -> Challenge | None:
-        asked = self.settings.remove
-        return None if asked is None else find_challenge(asked, self.settings.variant)
-
     def _begin(self, tries: Sequence[Attempt], origin: Origin, holes: Round | None = None) -> None:
         goal = self.settings.goal or ("score" if holes else "win")
-        self.coach, self.origin, self.round = Coach(tries, goal, self._challenge()), origin, holes
+        self.coach = Coach(tries, goal, self.settings.challenge)
+        self.origin, self.round = origin, holes
         self._files = {}
 
     def _begin_board(self, board: Board) -> None:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from copy import copy
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import click
@@ -83,7 +83,8 @@ class _Screen:
     def __init__(self, session: Session) -> None:
         self._session, self._background = session, ThreadPoolExecutor(1)
         self._can_redraw = at_terminal() and os.environ.get("TERM") != "dumb"
-        self._has_drawn = self._is_prepared = False
+        self._has_drawn = False
+        self._prepare_once = cache(partial(with_spinner, "Getting ready", session.prepare))
 
     def show(self, message: Sequence[str], reply: Reply, is_new: bool) -> None:
         """Show what a line did, and the table. As plain lines, that comes only if it `is_new`.
@@ -101,9 +102,7 @@ class _Screen:
             show("", *self._turn(()))
 
     def _turn(self, message: Sequence[str]) -> list[str]:
-        if not self._is_prepared:
-            with_spinner("Getting ready", self._session.prepare)
-            self._is_prepared = True
+        self._prepare_once()
         return with_spinner("Thinking", partial(coaching.turn, self._session, message))
 
     def _draw(self, lines: Sequence[str]) -> None:
