@@ -432,13 +432,13 @@ def reproduce(
     golfsolve reproduce --count 10k
     """
     from golfsolve.surveys import wolter
-    from golfsolve.surveys.measures import Solved
+    from golfsolve.surveys.measures import choose_measure
     from golfsolve.views.summaries import wolter_lines
 
     variants = find_variants(names) or CLASSIC
     if not set(variants) <= set(CLASSIC):
         raise InputError("Wolter's table has only A, B and C")
-    measures = [Solved.with_defaults(variant, "politaire", engine=engine) for variant in variants]
+    measures = [choose_measure(variant, "politaire", engine=engine) for variant in variants]
     job = _Job(**shared)
     _, source, seeds = job.source(variants, count or wolter.DEALS)
     tallies = job.summarise(measures, source, seeds)

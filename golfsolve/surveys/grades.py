@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -37,7 +37,7 @@ from golfsolve.surveys.base import (
     six_decimals,
 )
 from golfsolve.surveys.csv_output import CsvFile
-from golfsolve.surveys.measures import Solved, statuses_of
+from golfsolve.surveys.measures import Solved, choose_measure, statuses_of
 from golfsolve.surveys.run import Chunks, Survey
 from golfsolve.version import __version__
 
@@ -82,7 +82,7 @@ class Graded(Measure):
 
     @cached_property
     def solver(self) -> Solved:
-        return Solved.with_defaults(self.variant, self.shuffle)
+        return cast(Solved, choose_measure(self.variant, self.shuffle))
 
     @property
     def chunk_step(self) -> int:
@@ -264,9 +264,7 @@ class Grading(Survey):
 
     @property
     def measure(self) -> Graded:
-        [measure] = self.measures
-        assert isinstance(measure, Graded)
-        return measure
+        return cast(Graded, self.measures[0])
 
     def run(self) -> Chunks:
         scale = self._scale()

@@ -49,7 +49,10 @@ def choose_measure(
 ) -> Measure:
     """Return the measure that a batch's options ask for. `shuffle` is a deal source's name."""
     if not hidden and player is None:
-        return Solved.with_defaults(variant, shuffle, goal, budget, engine)
+        chosen_goal, nodes = settle_limits(variant, goal, budget)
+        chosen_engine = batch_engine(variant, chosen_goal, budget, engine)
+        nodes = None if chosen_engine == "sweep" else nodes
+        return Solved(variant, shuffle, chosen_goal, budget=nodes, engine=chosen_engine)
 
     chosen_goal = find_goal(goal or "win")
     if hidden and player is not None:
@@ -78,21 +81,6 @@ class Solved(Scored):
     COLUMNS = (*DEAL_COLUMNS, "status", "removed", "score", "optimal", "goal", "budget")
     OPTIONAL_COLUMNS = ("goal", "budget")
     SOMETIMES_EMPTY = ("budget",)
-
-    @classmethod
-    def with_defaults(
-        cls,
-        variant: Variant,
-        shuffle: str,
-        goal: str | None = None,
-        budget: int | None = None,
-        engine: str = "auto",
-    ) -> "Solved":
-        """Check the goal, the budget and the engine, and fill in the game's defaults."""
-        chosen_goal, nodes = settle_limits(variant, goal, budget)
-        chosen_engine = batch_engine(variant, chosen_goal, budget, engine)
-        nodes = None if chosen_engine == "sweep" else nodes
-        return cls(variant, shuffle, chosen_goal, budget=nodes, engine=chosen_engine)
 
     @property
     def chunk_step(self) -> int:
