@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Sequence
+from contextlib import ExitStack, closing, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from importlib.util import find_spec
@@ -32,9 +32,9 @@ from golfsolve.views.terminal import progress, show, with_spinner, write_json
 
 if TYPE_CHECKING:
     from golfsolve.dealing.sources import DealSource
-    from golfsolve.surveys.base import Chunk, Measure, Tally
-    from golfsolve.surveys.csv_output import CsvOutput, IfExists
-    from golfsolve.surveys.run import Meter, Workers
+    from golfsolve.surveys.base import Chunk, Tally
+    from golfsolve.surveys.csv_output import IfExists
+    from golfsolve.surveys.run import Survey
 
 
 def _read_players(context: click.Context, option: Any, lists: tuple[str, ...]) -> Any:
@@ -181,41 +181,29 @@ class _Job(ExitStack):
             raise InputError(cause, file=display_name(self.deals))
         return file.variants, decks, range(first, decks.count + 1)[:count]
 
-    @contextmanager
-    def running(self, measures: Sequence[Measure]) -> Iterator[tuple[Workers, CsvOutput | None]]:
-        """Open any CSV, connect to any cluster, and yield the workers and the CSV."""
+    def run(self, survey: Survey) -> list[Tally]:
+        """Give a survey this job's CSV, workers and progress bar, and return its tallies."""
         from golfsolve.surveys.csv_output import CsvFile, open_output
         from golfsolve.surveys.run import Workers, connect
 
-        csv, workers = None, Workers(self.jobs)
         with ExitStack() as stack:
             if self.output is not None:
                 mode: IfExists = "resume" if self.resume else "replace" if self.force else "refuse"
                 keep = options.other_files("--output")
-                csv = stack.enter_context(open_output(self.output, measures, mode, keep))
-            if self.scheduler is not None:
-                workers = stack.enter_context(connect(self.scheduler, self.jobs))
+                csv = open_output(self.output, survey.measures, mode, keep)
+                survey.csv = stack.enter_context(csv)
+            if self.scheduler is None:
+                survey.workers = Workers(self.jobs)
+            else:
+                survey.workers = stack.enter_context(connect(self.scheduler, self.jobs))
+            if self.output != "-" or not sys.stdout.isatty():  # or rows would scroll over the bar
+                survey.meter = progress
             try:
-                yield workers, csv
+                return survey.summarise()
             except KeyboardInterrupt:
-                if isinstance(csv, CsvFile) and csv.begun:
-                    notice(f"{csv.name} has the rows so far, and --resume continues it.")
+                if isinstance(survey.csv, CsvFile) and survey.csv.begun:
+                    notice(f"{survey.csv.name} has the rows so far, and --resume continues it.")
                 raise
-
-    def summarise(
-        self, measures: Sequence[Measure], source: DealSource, seeds: range
-    ) -> list[Tally]:
-        from golfsolve.surveys.run import Survey
-
-        with self.running(measures) as (workers, csv):
-            return Survey(measures, source, seeds, workers, csv, self.meter).summarise().tallies
-
-    @property
-    def meter(self) -> Meter:
-        """A progress bar, unless rows are scrolling over the terminal."""
-        from golfsolve.surveys.run import no_meter
-
-        return no_meter if self.output == "-" and sys.stdout.isatty() else progress
 
     @property
     def stream(self) -> TextIO:
@@ -294,6 +282,7 @@ def batch(
     golfsolve batch -v tripeaks+stock=8..23 --player ordinary --plot stock.png
     """
     from golfsolve.surveys.measures import choose_measure
+    from golfsolve.surveys.run import Survey
 
     with _Job(**shared) as job:
         if goal == "score" and players and "expert" not in players and not job.resume:
@@ -304,7 +293,7 @@ def batch(
             for game in games
             for player in players or [None]
         ]
-        job.present(job.summarise(measures, source, seeds), as_json)
+        job.present(job.run(Survey(measures, source, seeds)), as_json)
 
 
 @click.command()
@@ -371,18 +360,17 @@ def grade(
         measure = Graded(games[0], source.name, tries)
         if wanted:
             wanted.check(tries)
-        with job.running([measure]) as (workers, csv):
-            grading = Grading([measure], source, seeds, workers, csv, job.meter, wanted, count)
-            summary = grading.summarise(print_levels)
-        if summary.deals:
-            show(*job.summary(summary.tallies), stream=sys.stderr if as_json else job.stream)
+        grading = Grading([measure], source, seeds, watch=print_levels, wanted=wanted, count=count)
+        if tallies := job.run(grading):
+            show(*job.summary(tallies), stream=sys.stderr if as_json else job.stream)
+    found = sum(tally.deals for tally in tallies)
     if grading.gave_up:
         raise RunError(
-            f"found {summary.deals:,} of {counted(count or 0, 'deal')}, and stopped at the limit: "
+            f"found {found:,} of {counted(count or 0, 'deal')}, and stopped at the limit: "
             f"{MOST_IN_A_ROW:,} deals in a row were not {wanted}"
         )
-    if summary.deals < (count or 1):
-        notice(f"There are no more deals to try, so it stopped at {summary.deals:,}.")
+    if found < (count or 1):
+        notice(f"There are no more deals to try, so it stopped at {found:,}.")
 
 
 @click.command()
@@ -433,6 +421,7 @@ def reproduce(
     """
     from golfsolve.surveys import wolter
     from golfsolve.surveys.measures import choose_measure
+    from golfsolve.surveys.run import Survey
     from golfsolve.views.summaries import wolter_lines
 
     variants = find_variants(names) or CLASSIC
@@ -441,7 +430,7 @@ def reproduce(
     measures = [choose_measure(variant, "politaire", engine=engine) for variant in variants]
     job = _Job(**shared)
     _, source, seeds = job.source(variants, count or wolter.DEALS)
-    tallies = job.summarise(measures, source, seeds)
+    tallies = job.run(Survey(measures, source, seeds))
     checks = with_spinner("Solving his named seeds", lambda: list(map(wolter.compare, tallies)))
     with suppress(BrokenPipeError):  # a mismatch must still give exit status 1
         if as_json:

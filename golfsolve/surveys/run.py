@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterator, Sequence
 from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import AbstractContextManager, closing, contextmanager, nullcontext, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from importlib import import_module
 from typing import Any, TypeAlias
 
@@ -28,7 +28,7 @@ from golfsolve.errors import (
     whole_number,
 )
 from golfsolve.jit import Integers
-from golfsolve.surveys.base import Chunk, Measure, Rows
+from golfsolve.surveys.base import Chunk, Measure, Rows, Tally
 from golfsolve.surveys.csv_output import CsvFile, CsvOutput
 from golfsolve.surveys.scores import Summary
 from golfsolve.version import __version__
@@ -55,25 +55,27 @@ class Survey:
     measures: Sequence[Measure]  # in the order in which their summaries are shown
     source: DealSource
     seeds: range | Integers  # with a CSV, a range
-    workers: "Workers"
+    workers: "Workers" = field(default_factory=lambda: Workers())
     csv: CsvOutput | None = None
     meter: Meter = no_meter
+    watch: Callable[[Chunk], None] = lambda chunk: None  # `summarise` gives it every chunk
 
     def run(self) -> Chunks:
         """Yield every chunk: those that a resumed CSV has, and then each new one."""
         seeds, csv, done = self.seeds, self.csv, 0
+        first = self.measures[0]  # every measure has a row for the same deals
         if isinstance(csv, CsvFile) and csv.is_resumed:
             assert isinstance(seeds, range)
             with self.meter("Reading", self.total, "deals", 0) as advance:
                 for chunk in self._saved_chunks(csv, seeds):
                     yield chunk
-                    advance(_size(chunk))
-                    done += _size(chunk)
+                    advance(len(chunk[first]))
+                    done += len(chunk[first])
             seeds = seeds[csv.seeds_done :]
             if done:
                 notice(f"{csv.name} has {counted(done, 'deal')} already.")
         with (
-            self.meter(self.measures[0].ACTIVITY, self.total, "deals", done) as advance,
+            self.meter(first.ACTIVITY, self.total, "deals", done) as advance,
             closing(self._new_chunks(seeds, done)) as chunks,
         ):
             if csv:
@@ -82,16 +84,16 @@ class Survey:
                 if csv:
                     csv.write(chunk)
                 yield chunk
-                advance(_size(chunk))
+                advance(len(chunk[first]))
 
-    def summarise(self, watch: Callable[[Chunk], None] = lambda chunk: None) -> Summary:
-        """Run the survey and return its summary. `watch` is also given every chunk."""
+    def summarise(self) -> list[Tally]:
+        """Run the survey, and return a tally for each measure that has a row."""
         summary = Summary(self.measures.index, self.decks)
         with closing(self.run()) as chunks:
             for chunk in chunks:
                 summary.add(chunk)
-                watch(chunk)
-        return summary
+                self.watch(chunk)
+        return summary.tallies
 
     @property
     def decks(self) -> StoredDecks | None:
@@ -110,10 +112,6 @@ class Survey:
     def _new_chunks(self, seeds: range | Integers, done: int) -> Chunks:
         """Yield the chunks of the seeds that are left, when `done` deals have a row already."""
         return self.workers.chunks(self.measures, self.source, seeds)
-
-
-def _size(chunk: Chunk) -> int:
-    return len(next(iter(chunk.values())))
 
 
 def compute_chunk(

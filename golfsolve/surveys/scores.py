@@ -332,8 +332,3 @@ class Summary:
                 if other and not (tally.versus and tally.versus.other == other):
                     tally.versus = Versus(tally.measure, other)
                 earlier.append(tally.measure)
-
-    @property
-    def deals(self) -> int:
-        """The most deals that any tally has."""
-        return max((tally.deals for tally in self.tallies), default=0)
