@@ -144,9 +144,7 @@ class Tally(ABC):
         return self._decks.name_of(seed) if self._decks else None
 
     def add(self, rows: Rows) -> None:
-        """Count some rows. Seeds must ascend, within a call and from one call to the next."""
-        if not len(rows):
-            return
+        """Count one or more rows. Seeds must ascend, within a call and from one to the next."""
         seeds = np.ascontiguousarray(rows["seed"])
         if not self.deals:
             self.first_seed = int(seeds[0])

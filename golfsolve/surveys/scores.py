@@ -101,9 +101,7 @@ def chance_of_total(scores: Mapping[int, int], holes: int, most: int) -> float:
     """
     lowest = min(scores)
     hole = np.array([scores.get(score, 0) for score in range(lowest, max(scores) + 1)])
-    chances = np.ones(1)  # of each total so far, from the lowest up
-    for _ in range(holes):
-        chances = np.convolve(chances, hole / hole.sum())
+    chances = np.polynomial.polynomial.polypow(hole / hole.sum(), holes)  # of each total, in order
     totals = holes * lowest + np.arange(len(chances))
     return min(float(chances[totals <= most].sum() / chances.sum()), 1.0)
 
@@ -118,10 +116,6 @@ class Scored(Measure):
     def lower_bounds(self, rows: Rows) -> Integers:
         """Return each row's lower bound on the score. A player's score is its own bound."""
         return rows["score"].astype(np.int64)
-
-    def deals_like(self, other: "Scored") -> bool:
-        """Return whether a seed lays out the same cards for both measures."""
-        return self.shuffle == other.shuffle and dealt_as(self.variant) == dealt_as(other.variant)
 
     def new_tally(self, decks: StoredDecks | None = None) -> "ScoreTally":
         return ScoreTally(self, decks)
@@ -325,10 +319,11 @@ class Summary:
         When saved files are merged, a nearer measure can first appear in a later chunk. It has no
         rows for the earlier seeds, so starting the comparison again loses nothing.
         """
-        earlier: list[Scored] = []
+        nearest: dict[object, Scored] = {}  # by the cards that a seed lays out
         for tally in self.tallies:
             if isinstance(tally, ScoreTally):
-                other = next(filter(tally.measure.deals_like, reversed(earlier)), None)
+                cards = tally.measure.shuffle, dealt_as(tally.measure.variant)
+                other = nearest.get(cards)
                 if other and not (tally.versus and tally.versus.other == other):
                     tally.versus = Versus(tally.measure, other)
-                earlier.append(tally.measure)
+                nearest[cards] = tally.measure
