@@ -78,47 +78,30 @@ class LineFormat(dict[bytes, bytes]):
         return self._results.get(after_seed)
 
 
-class CsvFormat:
-    """The lines of one job: the header, and then for each seed a line for each measure."""
+class CsvOutput:
+    """A CSV that goes to standard output, a pipe or a device. Nothing is written before `begin`.
 
-    def __init__(self, measures: Sequence[Measure]) -> None:
+    It has a header, and then for each seed a line for each measure.
+    """
+
+    def __init__(self, file: BinaryIO, name: str, measures: Sequence[Measure]) -> None:
+        self._file, self.name = file, name
+        self._header = ",".join(measures[0].COLUMNS).encode() + b"\n"
         # The games have a fixed order, so a file resumes however they are typed.
         in_order = sorted(measures, key=lambda measure: table_order(measure.variant))
-        self.lines = [LineFormat(measure) for measure in in_order]
-        self.header = ",".join(measures[0].COLUMNS).encode() + b"\n"
-        self.longest_line = 256 + max(len(each.before_seed) for each in self.lines)
-
-    def render(self, chunk: Chunk) -> bytes:
-        """Return a chunk's lines."""
-        seeds = np.repeat(chunk[self.lines[0].measure]["seed"], len(self.lines)).tolist()
-        lines = [b""] * len(seeds)
-        for number, each in enumerate(self.lines):
-            results = results_of(chunk[each.measure])
-            lines[number :: len(self.lines)] = map(each.__getitem__, results)
-        return b"".join(lines) % tuple(seeds)
-
-    def chunk_of(self, seeds: list[int], results: list[bytes]) -> Chunk:
-        """Return the rows of these seeds, from their results in the order of the lines."""
-        chunk = {}
-        for number, each in enumerate(self.lines):
-            own = results[number :: len(self.lines)][: len(seeds)]
-            chunk[each.measure] = rows = np.frombuffer(bytearray().join(own), each.measure.ROW)
-            rows["seed"] = seeds
-        return chunk
-
-
-class CsvOutput:
-    """A CSV that goes to standard output, a pipe or a device. Nothing is written before `begin`."""
-
-    def __init__(self, file: BinaryIO, name: str, form: CsvFormat) -> None:
-        self._file, self.name, self._form = file, name, form
+        self._formats = [LineFormat(measure) for measure in in_order]
 
     def begin(self) -> None:
         """Get ready for the first new row."""
-        self._append(self._form.header)
+        self._append(self._header)
 
     def write(self, chunk: Chunk) -> None:
-        self._append(self._form.render(chunk))
+        width = len(self._formats)
+        seeds = np.repeat(chunk[self._formats[0].measure]["seed"], width).tolist()
+        lines = [b""] * len(seeds)
+        for number, each in enumerate(self._formats):
+            lines[number::width] = map(each.__getitem__, results_of(chunk[each.measure]))
+        self._append(b"".join(lines) % tuple(seeds))
 
     def _append(self, lines: bytes) -> None:
         """Write some whole lines, or raise RunError."""
@@ -139,8 +122,11 @@ class CsvOutput:
 class CsvFile(CsvOutput):
     """A regular file, opened without a buffer. It can be read back, and cut to whole rows."""
 
-    def __init__(self, file: BinaryIO, name: str, form: CsvFormat, is_resumed: bool) -> None:
-        super().__init__(file, name, form)
+    def __init__(
+        self, file: BinaryIO, name: str, measures: Sequence[Measure], is_resumed: bool
+    ) -> None:
+        super().__init__(file, name, measures)
+        self._longest_line = 256 + max(len(each.before_seed) for each in self._formats)
         self.is_resumed, self.begun = is_resumed, False
         self.seeds_done = 0  # how many of the job's seeds `read_back` has passed
         self._size = 0  # in bytes, of the lines to keep
@@ -151,27 +137,27 @@ class CsvFile(CsvOutput):
 
         `may_skip` allows gaps between seeds, for a job of one measure that keeps only some deals.
         """
-        form, width = self._form, len(self._form.lines)
+        width = len(self._formats)
         self.seeds_done = self._size = 0
         with open(self._file.fileno(), "rb", closefd=False) as file:
             file.seek(0)
-            lines = iter(partial(file.readline, form.longest_line), b"")
-            if (header := next(lines, b"")) != form.header:
-                if _is_torn(header, form.header, file, form.longest_line):
+            lines = iter(partial(file.readline, self._longest_line), b"")
+            if (header := next(lines, b"")) != self._header:
+                if _is_torn(header, self._header, file, self._longest_line):
                     return
-                columns = form.header.decode().strip()
+                columns = self._header.decode().strip()
                 raise self.refusal(f"it is not this job's file, whose header is {columns}", 1)
             size = self._size = len(header)
             whole_seeds: list[int] = []
             results: list[bytes] = []
             for index, line in enumerate(lines):
-                seed, expected = seeds.start + self.seeds_done, form.lines[index % width]
+                seed, expected = seeds.start + self.seeds_done, self._formats[index % width]
                 if may_skip:
                     written = line.removeprefix(expected.before_seed).partition(b",")[0]
                     seed = max(seed, int(written) if written.isdigit() else 0)
                 if (result := expected.result_in(line, seed)) is None:
                     start = expected.before_seed if may_skip else expected.start(seed)
-                    if _is_torn(line, start, file, form.longest_line):
+                    if _is_torn(line, start, file, self._longest_line):
                         break
                     cause = _row_difference(line, expected.measure, seed, self.seeds_done > 0)
                     raise self.refusal(cause, index + 2)
@@ -183,9 +169,18 @@ class CsvFile(CsvOutput):
                     self._size, self.seeds_done = size, seed + 1 - seeds.start
                     whole_seeds.append(seed)
                     if len(results) >= _ROWS_READ_AT_ONCE:
-                        yield form.chunk_of(whole_seeds, results)
+                        yield self._chunk_of(whole_seeds, results)
                         whole_seeds, results = [], []
-            yield form.chunk_of(whole_seeds, results)
+            yield self._chunk_of(whole_seeds, results)
+
+    def _chunk_of(self, seeds: list[int], results: list[bytes]) -> Chunk:
+        """Return the rows of these seeds, from their results in the order of the lines."""
+        chunk = {}
+        for number, each in enumerate(self._formats):
+            own = results[number :: len(self._formats)][: len(seeds)]
+            chunk[each.measure] = rows = np.frombuffer(bytearray().join(own), each.measure.ROW)
+            rows["seed"] = seeds
+        return chunk
 
     def refusal(self, cause: str, line: int | None = None) -> InputError:
         """Return the error for a file that this job cannot continue."""
@@ -245,25 +240,24 @@ def open_output(
 
     A new file is removed again if `begin` is never called.
     """
-    form = CsvFormat(measures)
     # Unlike Path's methods, these never raise.
     is_special = os.path.exists(name) and not os.path.isfile(name)  # noqa: PTH110, PTH113
     if name == "-" or is_special:
         if if_exists == "resume":
             raise InputError("only a regular file can be resumed", file=name)
         if name == "-":
-            yield CsvOutput(sys.stdout.buffer, "standard output", form)
+            yield CsvOutput(sys.stdout.buffer, "standard output", measures)
             return
         try:
             stream = io.FileIO(name, "w")
         except OSError as error:
             raise InputError(f"cannot write {printable(name)}: {error.strerror}") from None
         with stream:
-            yield CsvOutput(stream, name, form)
+            yield CsvOutput(stream, name, measures)
         return
     remedy = f"{option('resume', True)} continues it, and {option('force', True)} replaces it"
     file = OutputFile(name, if_exists != "refuse", keep, remedy=remedy).open()
-    is_new, output = "x" in file.mode, CsvFile(file, name, form, if_exists == "resume")
+    is_new, output = "x" in file.mode, CsvFile(file, name, measures, if_exists == "resume")
     try:
         yield output
         output.sync()

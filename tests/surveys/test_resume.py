@@ -12,7 +12,7 @@ from click.testing import CliRunner
 from golfsolve import InputError
 from golfsolve.cli.group import cli
 from golfsolve.notation.games import find_variants
-from golfsolve.surveys.csv_output import CsvFile, CsvFormat
+from golfsolve.surveys.csv_output import CsvFile
 from golfsolve.surveys.measures import choose_measure
 from running import COMMAND, DATA, answers, golfsolve, has_rows, refusal, start, wait_for
 
@@ -95,13 +95,13 @@ def test_whatever_a_crash_left(path, left):
 
 
 def test_a_cut_at_any_byte_keeps_every_whole_seed():
-    form = CsvFormat([choose_measure(variant, "politaire") for variant in find_variants(["A,B,C"])])
+    measures = [choose_measure(variant, "politaire") for variant in find_variants(["A,B,C"])]
     with tempfile.TemporaryFile(buffering=0) as file:
 
         def resumed(content):
             file.seek(0)
             file.truncate(file.write(content))
-            csv = CsvFile(file, "f", form, is_resumed=True)
+            csv = CsvFile(file, "f", measures, is_resumed=True)
             list(csv.read_back(range(130)))
             csv.begin()
             file.seek(0)
