@@ -99,7 +99,7 @@ class OutputFile:
         return self.is_ours(target.read_bytes())
 
     def _refusal(self, cause: object, kind: type[Exception] = InputError) -> Exception:
-        return kind(f"cannot write {printable(self.name) or repr('')}: {cause}")
+        return kind(cannot_write(self.name, cause))
 
     @contextmanager
     def _failing_as(self, kind: type[Exception]) -> Iterator[None]:
@@ -107,6 +107,10 @@ class OutputFile:
             yield
         except OSError as error:
             raise self._refusal(error.strerror, kind) from None
+
+
+def cannot_write(name: str, cause: object) -> str:
+    return f"cannot write {printable(name) or repr('')}: {cause}"
 
 
 def _is_same(target: Path, other: str) -> bool:

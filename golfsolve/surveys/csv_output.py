@@ -16,16 +16,8 @@ from typing import BinaryIO, Literal, TypeAlias
 
 import numpy as np
 
-from golfsolve.errors import (
-    InputError,
-    RunError,
-    as_closed_pipe,
-    counted,
-    option,
-    printable,
-    quoted,
-)
-from golfsolve.files import OutputFile
+from golfsolve.errors import InputError, RunError, as_closed_pipe, counted, option, quoted
+from golfsolve.files import OutputFile, cannot_write
 from golfsolve.game.variants import table_order
 from golfsolve.surveys.base import DEAL_COLUMNS, Cells, Chunk, Measure, parse_row, results_of
 
@@ -116,7 +108,7 @@ class CsvOutput:
         except OSError as error:
             if isinstance(closed := as_closed_pipe(error), BrokenPipeError):
                 raise closed from None
-            raise RunError(f"cannot write {printable(self.name)}: {error.strerror}") from None
+            raise RunError(cannot_write(self.name, error.strerror)) from None
 
 
 class CsvFile(CsvOutput):
@@ -227,9 +219,8 @@ class CsvFile(CsvOutput):
         try:
             yield
         except OSError as error:
-            cause = f"cannot write {printable(self.name)}: {error.strerror}"
             advice = f"Its rows are whole, and {option('resume', True)} continues it"
-            raise RunError(f"{cause}. {advice}") from None
+            raise RunError(cannot_write(self.name, f"{error.strerror}. {advice}")) from None
 
 
 @contextmanager
@@ -251,7 +242,7 @@ def open_output(
         try:
             stream = io.FileIO(name, "w")
         except OSError as error:
-            raise InputError(f"cannot write {printable(name)}: {error.strerror}") from None
+            raise InputError(cannot_write(name, error.strerror)) from None
         with stream:
             yield CsvOutput(stream, name, measures)
         return
