@@ -2,9 +2,9 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
-from typing import Any, TypeAlias, TypeVar
+from typing import TypeAlias, TypeVar
 
 from click import style
 
@@ -45,7 +45,8 @@ def summary_lines(
     names = titles([tally.measure for tally in tallies])
     scored = [tally for tally in tallies if isinstance(tally, ScoreTally)]
     in_rows = has_many_games(scored)
-    tables = [] if in_rows else list(_in_tables(scored, names))
+    in_columns = [] if in_rows else scored
+    tables = list(_in_tables(in_columns, names))
     paragraphs = [
         list(_which_deals(tallies, deals_file, csv_file)),
         _row_for_each_game(scored) if in_rows else [],
@@ -53,9 +54,9 @@ def summary_lines(
         list(_notes_on_win_rates(scored)),
         _values([tally for tally in tallies if isinstance(tally, ValueTally)], names),
         *(list(_grades(tally, names)) for tally in tallies if isinstance(tally, GradeTally)),
-        [] if in_rows else list(_comparisons(scored, names)),
+        list(_comparisons(in_columns, names)),
         *(_distribution(columns, names, bar) for columns in tables),
-        [] if in_rows else _worst_deals(scored, names),
+        _worst_deals(in_columns, names),
         [text.dim(f"Made by golfsolve {__version__}.")],
     ]
     return [line for paragraph in paragraphs if paragraph for line in ("", *paragraph)][1:]
@@ -156,10 +157,10 @@ def _percentages(interval: Interval) -> Interval:
     return 100 * interval[0], 100 * interval[1]
 
 
-def _percent_span(interval: Interval, deals: int) -> str:
-    """Format an interval of chances in percent: "over X%" if it reaches 100, "under X%" if 0."""
-    low, high = _percentages(interval)
-    one_deal = max(round(math.log10(deals)) - 2, 0)  # the decimals of one deal's share
+def _percent_span(tally: ScoreTally | ValueTally) -> str:
+    """Format a chance's interval in percent: "over X%" if it reaches 100, "under X%" if 0."""
+    low, high = _percentages(tally.interval)
+    one_deal = max(round(math.log10(tally.deals)) - 2, 0)  # the decimals of one deal's share
     decimals = min(_decimals((low, high)), one_deal)
     step = 10**-decimals
     if round(high, decimals) == 100 and low >= step:
@@ -182,10 +183,6 @@ def win_rate_text(tally: ScoreTally) -> str:
     if tally.win_rate in (0, 1):
         return "all" if tally.win_rate else "none"
     return text.percent(tally.win_rate, decimals)
-
-
-def _win_interval(tally: ScoreTally) -> str:
-    return _percent_span(tally.interval, tally.deals)
 
 
 def _mean_removed(tally: ScoreTally) -> str:
@@ -272,32 +269,24 @@ def _describe_deals(tally: Tally, deals_file: str | None) -> str:
 def _row_for_each_game(tallies: Sequence[ScoreTally]) -> list[str]:
     """Return a table for many games. If they are played in several ways, each has one column."""
     heading, games = row_names(tallies)
-    ways: defaultdict[str, dict[Game, ScoreTally]] = defaultdict(dict)
-    for tally in tallies:
-        ways[way_of_playing(tally.measure)][game_of(tally.measure)] = tally
     above = {game: previous for previous, game in pairwise(games)}
-
-    def gap(tally: ScoreTally) -> str:
-        versus, game = tally.versus, game_of(tally.measure)
-        is_paired = versus and versus.deals and game_of(versus.other) == above.get(game)
-        return "{} ({})".format(*_win_rate_gap(versus)) if versus and is_paired else ""
-
-    def rate(tally: ScoreTally) -> str:
-        return f"{win_rate_text(tally)} ({_win_interval(tally).removesuffix('%')})"
-
-    columns: list[Any] = [(way, own, rate) for way, own in ways.items()]
-    title = "Win rates, with 95% intervals"
-    if len(ways) == 1:
-        [(way, own)] = ways.items()
-        columns = [("Win rate", own, rate), ("Points over the row above", own, gap)]
-        columns += [("Mean score", own, mean_score_text)]
-        title += f": {way.lower()}"
-    table = [[heading, *games.values()]]
-    for label, own, cell in columns:
-        if any(cells := [cell(own[game]) if game in own else "" for game in games]):
-            table.append([label, *cells])
-    headings, *rows = zip(*table, strict=True)
-    return [text.heading(title), *text.table(headings, rows, right=range(1, len(headings)))]
+    ways = {way_of_playing(tally.measure) for tally in tallies}
+    columns: defaultdict[str, dict[Game, str]] = defaultdict(dict)  # the cells under each label
+    for tally in tallies:
+        game, versus, gap = game_of(tally.measure), tally.versus, ""
+        rate = f"{win_rate_text(tally)} ({_percent_span(tally).removesuffix('%')})"
+        if len(ways) > 1:
+            columns[way_of_playing(tally.measure)][game] = rate
+            continue
+        if versus and versus.deals and game_of(versus.other) == above.get(game):
+            gap = "{} ({})".format(*_win_rate_gap(versus))
+        columns["Win rate"][game] = rate
+        columns["Points over the row above"][game] = gap
+        columns["Mean score"][game] = mean_score_text(tally)
+    labels = [label for label, cells in columns.items() if any(cells.values())]
+    rows = [[games[game], *(columns[label].get(game, "") for label in labels)] for game in games]
+    title = "Win rates, with 95% intervals" + (f": {ways.pop().lower()}" if len(ways) == 1 else "")
+    return [text.heading(title), *text.table([heading, *labels], rows, range(1, len(labels) + 1))]
 
 
 def _in_tables(tallies: Sequence[ScoreTally], names: Names) -> Iterator[Columns]:
@@ -314,26 +303,22 @@ def _in_tables(tallies: Sequence[ScoreTally], names: Names) -> Iterator[Columns]
 
 
 def _win_rates(columns: Columns, names: Names) -> list[str]:
-    def count(status: str) -> Callable[[ScoreTally], str]:
-        return lambda tally: f"{tally.count_by('status')[status]:,}"
-
     def score_interval(tally: ScoreTally) -> str:
         return "" if tally.unproven else _span(tally.score_interval, _MEAN_DECIMALS)
 
-    any_unknown = any(tally.count_by("status")["unknown"] for tally in columns)
-    statuses = ("won", "lost", "unknown") if any_unknown else ("won",)
-    figures: list[tuple[str, Callable[[ScoreTally], str]]] = [
-        ("Deals", lambda tally: f"{tally.deals:,}"),
-        *((status.title(), count(status)) for status in statuses),
-        ("Win rate", win_rate_text),
-        ("  95% interval", _win_interval),
-        ("Mean cards removed", _mean_removed),
-        ("Mean score", mean_score_text),
-        ("  95% interval", score_interval),
-        ("9 holes: round won", lambda tally: _round_chance(tally, 0)),
-        ("9 holes: par made", lambda tally: _round_chance(tally, 1)),
+    counts = [tally.count_by("status") for tally in columns]
+    statuses = ("won", "lost", "unknown") if any(each["unknown"] for each in counts) else ("won",)
+    rows = [
+        ["Deals", *(f"{tally.deals:,}" for tally in columns)],
+        *([status.title(), *(f"{each[status]:,}" for each in counts)] for status in statuses),
+        ["Win rate", *map(win_rate_text, columns)],
+        ["  95% interval", *map(_percent_span, columns)],
+        ["Mean cards removed", *map(_mean_removed, columns)],
+        ["Mean score", *map(mean_score_text, columns)],
+        ["  95% interval", *map(score_interval, columns)],
+        ["9 holes: round won", *(_round_chance(tally, 0) for tally in columns)],
+        ["9 holes: par made", *(_round_chance(tally, 1) for tally in columns)],
     ]
-    rows = [[label, *map(cell, columns)] for label, cell in figures]
     headings = ["", *(names[tally.measure] for tally in columns)]
     return text.table(headings, [row for row in rows if any(row[1:])], range(1, len(headings)))
 
@@ -358,7 +343,7 @@ def _values(tallies: Sequence[ValueTally], names: Names) -> list[str]:
     for tally in tallies:
         if tally.measure.goal == "win":
             mean = text.percent(tally.mean, _decimals(_percentages(tally.interval)))
-            cells = "chance to win", mean, _percent_span(tally.interval, tally.deals)
+            cells = "chance to win", mean, _percent_span(tally)
         else:
             mean = _fixed(tally.mean, _decimals(tally.interval, _MEAN_DECIMALS))
             cells = "expected score", mean, _span(tally.interval, _MEAN_DECIMALS)
