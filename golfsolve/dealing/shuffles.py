@@ -5,7 +5,7 @@ These shuffles are plain Python, and make one deal at a time. Batches use the sa
 """
 
 import random
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, islice
 from typing import Any, Literal, TypeAlias
@@ -209,8 +209,4 @@ def _twister_swaps(seed: int, size: int) -> Iterator[tuple[int, int]]:
         yield i, int(twister.random() * (i + 1))
 
 
-_SWAPS: dict[Generator, Callable[[int, int], Iterator[tuple[int, int]]]] = {
-    "rc4": _politaire_swaps,
-    "congruential": _congruential_swaps,
-    "twister": _twister_swaps,
-}
+_SWAPS = {"rc4": _politaire_swaps, "congruential": _congruential_swaps, "twister": _twister_swaps}

@@ -258,15 +258,11 @@ def _one_a_deal(measure: Measure, rows: SavedRows, files: Sequence[Saved]) -> Ro
     is_best = np.diff(rows["seed"][order], prepend=-1) != 0
     best, others = rows.take(order[is_best]), rows.take(order[~is_best])
     rivals = best.take(np.searchsorted(best["seed"], others["seed"]))
-    clashes = measure.contradict(_bare(measure, rivals), _bare(measure, others))
+    own = list(measure.ROW.names or ())  # the fields without the file and the line
+    clashes = measure.contradict(rivals[own].astype(measure.ROW), others[own].astype(measure.ROW))
     if clashes.any():
         raise _contradiction(measure, [rivals[clashes][0], others[clashes][0]], files)
     return np.asarray(best)
-
-
-def _bare(measure: Measure, rows: SavedRows) -> Rows:
-    """Return rows without their file and line."""
-    return rows[list(measure.ROW.names or ())].astype(measure.ROW)
 
 
 def _contradiction(measure: Measure, pair: list[np.void], files: Sequence[Saved]) -> InputError:
