@@ -5,7 +5,7 @@ Every interval is a 95% one, unless it says otherwise.
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any, TypeAlias
@@ -156,15 +156,12 @@ class ScoreTally(Tally):
     def _result(self, score: int, lower_bound: int) -> Solution:
         return solved(self.measure.variant.tableau_size, score, lower_bound)
 
-    def _results(self) -> Iterator[tuple[Solution, int]]:
-        return ((self._result(*pair), count) for pair, count in self._counts.items())
-
     def count_by(self, field: str) -> Counter[Any]:
         """Return how many deals have each value of a `Solution` field, lowest value first."""
         counts: Counter[Any] = Counter()
-        for result, count in sorted(self._results(), key=lambda pair: getattr(pair[0], field)):
-            counts[getattr(result, field)] += count
-        return counts
+        for pair, count in self._counts.items():
+            counts[getattr(self._result(*pair), field)] += count
+        return Counter(dict(sorted(counts.items())))
 
     def mean(self, field: str) -> float:
         """Return the mean of a `Solution` field."""
@@ -178,7 +175,7 @@ class ScoreTally(Tally):
     @property
     def unproven_removed(self) -> int:
         """The number of deals where a better line might remove more cards. Wins never count."""
-        return sum(n for result, n in self._results() if not result.optimal and result.score > 0)
+        return sum(n for (score, bound), n in self._counts.items() if score > max(bound, 0))
 
     @property
     def win_rate(self) -> float:
