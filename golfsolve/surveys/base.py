@@ -118,11 +118,6 @@ class Measure(ABC):
     def new_tally(self, decks: StoredDecks | None = None) -> "Tally":
         """Return an empty tally for this measure's rows."""
 
-    @property
-    def played_by(self) -> str:
-        """What follows the game's title in a summary, such as the "expert" of "Golf-A expert"."""
-        return ""
-
 
 class Tally(ABC):
     """The summary of one measure's rows. It grows chunk by chunk, and keeps no rows."""

@@ -218,10 +218,6 @@ class Played(Scored):
         removed = variant.tableau_size - np.maximum(scores, 0)
         return self.new_rows(seed=lot.seeds, won=scores <= 0, removed=removed, score=scores)
 
-    @property
-    def played_by(self) -> str:
-        return f"{self.player} for score" if self.goal == "score" else self.player
-
     @classmethod
     def parse(cls, variant: Variant, shuffle: str, cells: Cells) -> Parsed:
         goal = find_goal(cells.word("goal"))

@@ -17,7 +17,7 @@ from golfsolve.notation.games import base_title, changes_between, short_names
 from golfsolve.surveys import wolter
 from golfsolve.surveys.base import Measure, Tally
 from golfsolve.surveys.grades import WINNABLE_GRADES, Graded, GradeTally
-from golfsolve.surveys.measures import Hidden, Solved, ValueTally
+from golfsolve.surveys.measures import Hidden, Played, Solved, ValueTally
 from golfsolve.surveys.scores import Interval, ScoreTally, Versus, wilson_interval
 from golfsolve.version import __version__
 from golfsolve.views import text
@@ -110,12 +110,19 @@ def game_titles(games: Sequence[Game], names: dict[Variant, str] | None = None) 
 def titles(measures: Sequence[Measure]) -> Names:
     """Return a name for each measure: its game, and any player."""
     games = game_titles(list(map(game_of, measures)))
-    return {each: f"{games[game_of(each)]} {each.played_by}".rstrip() for each in measures}
+    return {each: f"{games[game_of(each)]} {_played_by(each)}".rstrip() for each in measures}
+
+
+def _played_by(measure: Measure) -> str:
+    """Return what follows the game's title, such as the "expert" of "Golf-A expert"."""
+    if not isinstance(measure, Played):
+        return ""
+    return f"{measure.player} for score" if measure.goal == "score" else measure.player
 
 
 def way_of_playing(measure: Measure) -> str:
     ways = {Solved: "Every card known", Hidden: "Stock face down", Graded: "Graded"}
-    return ways.get(type(measure), measure.played_by.capitalize())
+    return ways.get(type(measure), _played_by(measure).capitalize())
 
 
 def row_names(tallies: Sequence[Tally]) -> tuple[str, dict[Game, str]]:
