@@ -6,7 +6,6 @@ No instruction set is assumed: LLVM picks the best that the processor has.
 import math
 import operator
 from collections.abc import Callable
-from functools import wraps
 from typing import Any, TypeAlias
 
 from llvmlite import ir
@@ -43,27 +42,20 @@ class _VectorModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, ir.ArrayType(kind.part, kind.parts))
 
 
-def _implement(declared: _Function, define: _Function) -> None:
-    """Tell Numba how to type and compile calls to `declared`, whose Python body is never used.
+def _implement(name: str, result_type: _Function, generate: _Function) -> None:
+    """Tell Numba how to type and compile calls to a function of `vectors`.
 
-    `define` takes the arguments' types. It returns the result's type and a function that generates
-    the code, or None if it does not take such arguments.
+    `result_type` takes the arguments' types. It returns the result's type, or None if the function
+    does not take such arguments. `generate` emits the code of a call.
     """
-
-    @wraps(define)
-    def result_type(*kinds: Any) -> Any:
-        return (define(*kinds) or [None])[0]
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return define(*signature.args)[1](context, builder, signature, values)
-
+    declared = getattr(vectors, name)
     type_callable(declared)(lambda context: result_type)
     lower_builtin(declared, types.VarArg(types.Any))(generate)
 
 
-def _intrinsic(define: _Function) -> None:
-    """Implement the function of the same name in `vectors`."""
-    _implement(getattr(vectors, define.__name__), define)
+def _intrinsic(result_type: _Function) -> _Function:
+    """Make the decorated code generator implement the function of the same name in `vectors`."""
+    return lambda generate: _implement(generate.__name__, result_type, generate)
 
 
 def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
@@ -75,10 +67,10 @@ def _call(builder: Any, name: str, result: Any, *values: Any) -> Any:
     return builder.call(function, values)
 
 
-def _pick_lanes(builder: Any, part: Any, lanes: list[int]) -> Any:
-    """Emit a part's lanes in the order given. An index one past the last lane picks a zero."""
+def _pick_lanes(builder: Any, part: Any, lanes: list[int], filler: Any = None) -> Any:
+    """Emit a part's lanes in the order given. An index one past the last picks `filler`, or 0."""
     picks = ir.Constant(ir.VectorType(_INT32, len(lanes)), lanes)
-    return builder.shuffle_vector(part, ir.Constant(part.type, None), picks)
+    return builder.shuffle_vector(part, filler or ir.Constant(part.type, None), picks)
 
 
 def _parts(context: Any, builder: Any, value: Any, kind: Any, vector: _VectorType) -> list[Any]:
@@ -126,34 +118,26 @@ def _addresses(
     return [builder.gep(first, [_INT32(part)]) for part in range(vector.parts)]
 
 
-@_intrinsic
-def load(array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        addresses = _addresses(context, builder, signature, values)
-        return cgutils.pack_array(builder, [builder.load(at, align=1) for at in addresses])
-
-    return _vector_at(array, index), generate
+@_intrinsic(_vector_at)
+def load(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    addresses = _addresses(context, builder, signature, values)
+    return cgutils.pack_array(builder, [builder.load(at, align=1) for at in addresses])
 
 
-@_intrinsic
-def store(array: Any, index: Any, value: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        parts = _parts(context, builder, values[2], value, _vector_at(array, index))
-        for part, at in zip(parts, _addresses(context, builder, signature, values), strict=True):
-            builder.store(part, at, align=1)
-
-    return types.void, generate
+@_intrinsic(lambda array, index, value: types.void)
+def store(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    array, index, value = signature.args
+    parts = _parts(context, builder, values[2], value, _vector_at(array, index))
+    for part, at in zip(parts, _addresses(context, builder, signature, values), strict=True):
+        builder.store(part, at, align=1)
 
 
-@_intrinsic
-def prefetch(array: Any, index: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        [first] = _addresses(context, builder, signature, values, checked=False)
-        at = builder.bitcast(first, cgutils.voidptr_t)
-        reading, keep_close, data = _INT32(0), _INT32(3), _INT32(1)
-        _call(builder, "prefetch", ir.VoidType(), at, reading, keep_close, data)
-
-    return types.void, generate
+@_intrinsic(lambda array, index: types.void)
+def prefetch(context: Any, builder: Any, signature: Any, values: Any) -> None:
+    [first] = _addresses(context, builder, signature, values, checked=False)
+    at = builder.bitcast(first, cgutils.voidptr_t)
+    reading, keep_close, data = _INT32(0), _INT32(3), _INT32(1)
+    _call(builder, "prefetch", ir.VoidType(), at, reading, keep_close, data)
 
 
 # Lane by lane
@@ -202,12 +186,7 @@ _define_operator("rshift", "lshr")
 
 def _define_function(emit: _Function) -> None:
     """Implement the `vectors` function named like `emit`, which handles one part per operand."""
-
-    def define(a: Any, b: Any) -> Any:
-        vector = _wider(a, b)
-        return None if vector is None else (vector, _part_by_part(emit))
-
-    _implement(getattr(vectors, emit.__name__), define)
+    _implement(emit.__name__, _wider, _part_by_part(emit))
 
 
 def _is_below(builder: Any, vector: _VectorType, x: Any, y: Any) -> Any:
@@ -239,90 +218,65 @@ def times(builder: Any, vector: _VectorType, x: Any, y: Any) -> Any:
     return builder.trunc(builder.lshr(product, shift), vector.part)
 
 
-@_intrinsic
-def where_below(a: Any, b: Any, value: Any) -> Any:
-    def emit(builder: Any, vector: _VectorType, x: Any, y: Any, kept: Any) -> Any:
-        zero = ir.Constant(vector.part, None)
-        return builder.select(_is_below(builder, vector, x, y), kept, zero)
+def _where_below(builder: Any, vector: _VectorType, x: Any, y: Any, kept: Any) -> Any:
+    return builder.select(_is_below(builder, vector, x, y), kept, ir.Constant(vector.part, None))
 
-    return a, _part_by_part(emit)
+
+_implement("where_below", lambda a, b, value: a, _part_by_part(_where_below))
 
 
 # Across the lanes of a vector of one part
 
 
-@_intrinsic
-def lanes_below(a: Any, b: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        [x] = _parts(context, builder, values[0], a, a)
-        [y] = _parts(context, builder, values[1], b, a)
-        bits = builder.bitcast(_is_below(builder, a, x, y), ir.IntType(a.part.count))
-        return builder.zext(bits, _INT64)
-
-    return types.int64, generate
+@_intrinsic(lambda a, b: types.int64)
+def lanes_below(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    a, b = signature.args
+    [x] = _parts(context, builder, values[0], a, a)
+    [y] = _parts(context, builder, values[1], b, a)
+    bits = builder.bitcast(_is_below(builder, a, x, y), ir.IntType(a.part.count))
+    return builder.zext(bits, _INT64)
 
 
-@_intrinsic
-def least_lane(a: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        part = builder.extract_value(values[0], 0)
-        return builder.zext(_call(builder, "vector.reduce.umin", a.part.element, part), _INT64)
-
-    return types.int64, generate
+@_intrinsic(lambda a: types.int64)
+def least_lane(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    part = builder.extract_value(values[0], 0)
+    return builder.zext(_call(builder, "vector.reduce.umin", part.type.element, part), _INT64)
 
 
-@_intrinsic
-def lane_sum(a: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        part = builder.extract_value(values[0], 0)
-        wide = builder.zext(part, ir.VectorType(_INT32, a.part.count))
-        return builder.zext(_call(builder, "vector.reduce.add", _INT32, wide), _INT64)
-
-    return types.int64, generate
+@_intrinsic(lambda a: types.int64)
+def lane_sum(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    part = builder.extract_value(values[0], 0)
+    wide = builder.zext(part, ir.VectorType(_INT32, part.type.count))
+    return builder.zext(_call(builder, "vector.reduce.add", _INT32, wide), _INT64)
 
 
-@_intrinsic
-def without_bit(a: Any, bit: Any) -> Any:
-    if not isinstance(bit, types.IntegerLiteral):
-        return None
-    step, count = bit.literal_value, a.part.count
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        lanes = [lane - step if lane & step else count for lane in range(count)]
-        part = _pick_lanes(builder, builder.extract_value(values[0], 0), lanes)
-        return cgutils.pack_array(builder, [part])
-
-    return a, generate
+@_intrinsic(lambda a, bit: a if isinstance(bit, types.IntegerLiteral) else None)
+def without_bit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    part, bit = builder.extract_value(values[0], 0), signature.args[1].literal_value
+    lanes = [lane - bit if lane & bit else part.type.count for lane in range(part.type.count)]
+    return cgutils.pack_array(builder, [_pick_lanes(builder, part, lanes)])
 
 
-@_intrinsic
-def moved_up(a: Any, steps: Any, filler: Any) -> Any:
-    if not isinstance(steps, types.IntegerLiteral):
-        return None
-    by, count = steps.literal_value, a.part.count
-
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        [fill] = _parts(context, builder, values[2], filler, a)
-        lanes = [lane - by if lane >= by else count for lane in range(count)]
-        picks = ir.Constant(ir.VectorType(_INT32, count), lanes)
-        part = builder.shuffle_vector(builder.extract_value(values[0], 0), fill, picks)
-        return cgutils.pack_array(builder, [part])
-
-    return a, generate
+@_intrinsic(lambda a, steps, filler: a if isinstance(steps, types.IntegerLiteral) else None)
+def moved_up(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+    part, steps = builder.extract_value(values[0], 0), signature.args[1].literal_value
+    [filler] = _parts(context, builder, values[2], signature.args[2], signature.return_type)
+    lanes = [lane - steps if lane >= steps else part.type.count for lane in range(part.type.count)]
+    return cgutils.pack_array(builder, [_pick_lanes(builder, part, lanes, filler)])
 
 
 # Single integers
 
 
-def _on_64_bits(emit: _Function) -> Any:
+def _define_on_64_bits(name: str, emit: _Function) -> None:
     """Define a function of one integer from `emit(builder, the integer widened to 64 bits)`."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         return emit(builder, context.cast(builder, values[0], signature.args[0], types.int64))
 
-    return lambda number: (types.int64, generate)
+    _implement(name, lambda number: types.int64, generate)
 
 
-_implement(vectors.as_int, _on_64_bits(lambda builder, number: number))
-_implement(vectors.bit_count, _on_64_bits(lambda builder, bits: builder.ctpop(bits)))
-_implement(vectors.lowest_bit, _on_64_bits(lambda builder, x: builder.cttz(x, cgutils.false_bit)))
+_define_on_64_bits("as_int", lambda builder, number: number)
+_define_on_64_bits("bit_count", lambda builder, bits: builder.ctpop(bits))
+_define_on_64_bits("lowest_bit", lambda builder, bits: builder.cttz(bits, cgutils.false_bit))
