@@ -37,7 +37,7 @@ _DEEPEST = 2 * (MOST_CARDS + _MOST_DRAWS)  # a chance node may follow each play 
 
 _WORKSPACE = np.dtype(
     [
-        ("covered_by", "i8", MOST_CARDS),  # by slot, a bit for each slot that covers it
+        ("covered_by", "i8", MOST_CARDS),  # by slot, a bit for each slot that must be emptied first
         ("accepts", "i8", RANK_CODES),  # by the waste's rank, a bit for each rank
         ("hosts", "i8", RANK_CODES),  # by rank, a bit for each rank that accepts it
         ("unseen", "i8", RANK_CODES),  # by rank, at the start
@@ -166,11 +166,7 @@ def _find(memo: NDArray[np.void], frame: Any) -> int:
 
 @kernel
 def value_of_move(
-    work: Record,
-    stack: NDArray[np.void],
-    memo: NDArray[np.void],
-    cards: int,
-    move: int,
+    work: Record, stack: NDArray[np.void], memo: NDArray[np.void], cards: int, move: int
 ) -> float:
     """Return the value of a legal move from the root, or NaN if the nodes run out.
 
@@ -234,34 +230,28 @@ def endgame_values(view: Position, goal: Goal, most_nodes: float) -> Values | No
     The search starts again with a larger budget until it ends. Return None if a budget of at
     least `most_nodes` was not enough.
     """
-    nodes = _FIRST_BUDGET
-    # Most searches are small, and a small memo is several times as fast.
-    while (values := _search(view, goal, nodes)) is None and nodes < most_nodes:
-        nodes *= 8
-    return values
-
-
-def _search(view: Position, goal: Goal, nodes: int) -> Values | None:
     assert fits_endgame(view)
-    slots = [(n, under) for n, column in enumerate(view.columns) for under in range(len(column))]
-    tableau, waste, _ = ranks_of(view)
-    ranks = [int(tableau[each]) for each in slots] + [NO_CARD] * (MOST_CARDS - len(slots))
-    cards = sum(rank << 4 * slot for slot, rank in enumerate([*ranks, waste]))
+    tableau, height = view.cells(), view.variant.layout.height  # the slots take these in order
+    ranks = [*as_ranks(tableau.values()).tolist(), *[NO_CARD] * (MOST_CARDS - len(tableau))]
+    cards = sum(rank << 4 * slot for slot, rank in enumerate([*ranks, ranks_of(view).waste]))
     cards |= len(view.stock) << _DRAWS_SHIFT
     # A pile is left with its last slot, which holds its exposed card.
-    moves: dict[Source, int] = {pile + 1: slot for slot, (pile, _) in enumerate(slots)}
-    moves["stock"] = _WASTE
+    slots: dict[Source, int] = {cell // height + 1: slot for slot, cell in enumerate(tableau)}
+    slots["stock"] = _WASTE
 
-    work = _new_workspace(view, goal, slots)
-    work["nodes_left"] = nodes
-    stack, memo = np.empty(_DEEPEST, _FRAME), np.zeros(2 * nodes, _ENTRY)
-    values: Values = {}
-    for move in view.legal_moves():
-        value = value_of_move(work, stack, memo, cards, moves[move.source])
-        if math.isnan(value):
+    work, stack = _new_workspace(view, goal), np.empty(_DEEPEST, _FRAME)
+    nodes = _FIRST_BUDGET  # most searches are small, and a small memo is several times as fast
+    while True:
+        work["nodes_left"], memo = nodes, np.zeros(2 * nodes, _ENTRY)
+        values: Values = {}
+        for move in view.legal_moves():
+            value = value_of_move(work, stack, memo, cards, slots[move.source])
+            values[move.source] = -value if goal == "score" else value
+        if not any(map(math.isnan, values.values())):
+            return values
+        if nodes >= most_nodes:
             return None
-        values[move.source] = -value if goal == "score" else value
-    return values
+        nodes *= 8
 
 
 def _hosts(variant: Variant) -> Integers:
@@ -271,15 +261,11 @@ def _hosts(variant: Variant) -> Integers:
     return hosts
 
 
-def _new_workspace(view: Position, goal: Goal, slots: list[tuple[int, int]]) -> Record:
-    """Return the workspace. A slot is given as its pile, and the number of cards under it."""
-    work, covered_by = new_record(_WORKSPACE), view.variant.layout.covered_by
-    for slot, (pile, under) in enumerate(slots):
-        work["covered_by"][slot] = bit_set(
-            other
-            for other, (other_pile, other_under) in enumerate(slots)
-            if other_pile in covered_by[pile] or (other_pile == pile and other_under > under)
-        )
+def _new_workspace(view: Position, goal: Goal) -> Record:
+    """Return the workspace, with the rules and the position filled in."""
+    work, cells, above = new_record(_WORKSPACE), list(view.cells()), view.variant.layout.cells_above
+    for slot, cell in enumerate(cells):
+        work["covered_by"][slot] = bit_set(map(cells.index, above[cell].intersection(cells)))
     work["accepts"], work["hosts"] = fits_of(view.variant).accepts, _hosts(view.variant)
     work["unseen"] = np.bincount(as_ranks(view.pool), minlength=RANK_CODES)
     work["out_of_play"] = len(view.pool) - _cards_to_turn_up(view)
