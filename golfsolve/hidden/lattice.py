@@ -77,6 +77,11 @@ class Stocks:
         self.row_sizes = self.counts.sum(axis=1, dtype=np.int64)
         self.padded_rows = math.ceil(self.rows / ROWS_PER_WORD) * ROWS_PER_WORD
 
+        # By row and lane: how many cards, and how many permutations. A digit's cards are alike.
+        self.sizes = np.add.outer(self.row_sizes, [n.bit_count() for n in range(1 << LANE_CARDS)])
+        factorial = np.array([float(math.factorial(n)) for n in range(self.sizes[-1, -1] + 1)])
+        self.orders = factorial[self.sizes] / factorial[self.counts].prod(axis=1, keepdims=True)
+
     def locate(self, ranks: Iterable[int]) -> tuple[int, int]:
         """Return the row and the lane of these cards. Ranks with no digit or bit are ignored."""
         counts, lane = Counter(ranks), 0
@@ -86,17 +91,6 @@ class Stocks:
                 lane |= 1 << bit
         digits = zip(self.digit_ranks, self.strides, strict=True)
         return sum(counts[rank] * stride for rank, stride in digits), lane
-
-    def sizes(self) -> NDArray[np.int64]:
-        """Return the number of cards, by row and lane."""
-        in_lanes = [lane.bit_count() for lane in range(1 << LANE_CARDS)]
-        return np.asarray(np.add.outer(self.row_sizes, in_lanes))
-
-    def orders(self) -> NDArray[np.float64]:
-        """Count each stock's permutations, by row and lane. The cards of one digit are alike."""
-        sizes = self.sizes()
-        factorial = np.array([float(math.factorial(n)) for n in range(sizes[-1, -1] + 1)])
-        return np.asarray(factorial[sizes] / factorial[self.counts].prod(axis=1, keepdims=True))
 
     def draw_masks(self, backward: bool) -> NDArray[np.uint16]:
         """Return masks by digit and row: all ones if drawing that digit's rank can lead to the row.
@@ -149,7 +143,6 @@ class Lattice:
         # chance to win, and is left out.
         useful = tuple(card for card in view.stock if usefulness[rank_of(card)] or goal == "score")
         self._stocks = stocks = Stocks(map(rank_of, useful), usefulness)
-        self._orders = stocks.orders()
 
         if focused:
             self._odometer, numbers, fewest = focus(replace(view, stock=useful), goal, stocks.rows)
@@ -275,7 +268,7 @@ class Lattice:
         # The kernel maximises values that are never negative, so it holds a score as
         # `cards - score`, where `cards` is the size of the first view's tableau.
         cards, for_score = self.view.cards_left, self._goal == "score"
-        cleared = self._orders * (cards + self._stocks.sizes() if for_score else 1)
+        cleared = self._stocks.orders * (cards + self._stocks.sizes if for_score else 1)
         stopped = (cards - self._cards_left) * for_score
         endings = cleared.astype(np.float32), stopped.astype(np.float32)
         queues = aligned((queue_rows, 1 << LANE_CARDS), np.float32)
@@ -300,7 +293,7 @@ class Lattice:
             if any(self._saved_at[end] < 0 for end in ends):
                 return None
             best = max((self._drawing(end, row, lane) for end in ends), default=0.0)
-            mean, cards = best / float(self._orders[row, lane]), self.view.cards_left
+            mean, cards = best / float(self._stocks.orders[row, lane]), self.view.cards_left
             values[source] = cards - mean if self._goal == "score" else min(mean, 1.0)
         return values
 

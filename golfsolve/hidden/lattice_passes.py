@@ -95,12 +95,7 @@ class Links(NamedTuple):
 
 @kernel
 def link_tableaus(
-    work: Record,
-    numbers: Integers,
-    strides: Integers,
-    tops: Bytes,
-    down: Links,
-    up: Links,
+    work: Record, numbers: Integers, strides: Integers, tops: Bytes, down: Links, up: Links
 ) -> None:
     """Find the plays between the tableaus with these numbers, and make each ring span its plays.
 
@@ -176,37 +171,27 @@ def _ring_slot(work: Record, chain: int, sender: int) -> int:
 
 
 @helper
-def _keep_reached(work: Record, sets: Sets, here: int, live: Live, reached: Sets) -> int:
+def _keep_live(
+    work: Record, sets: Sets, here: int, live: Live, reached: Sets, backward: bool
+) -> int:
     """Clear in `live` each row with no stock in the set at `here`. Return 0 if no row is left.
 
-    If the stack `reached` is in use, push the set's non-empty vectors, for the backward pass.
+    If the stack `reached` is in use, the forward pass pushes the set's non-empty vectors. The
+    backward pass first pops that set and intersects the two. A row then stays live only if one and
+    the same stock can both be reached and win.
     """
     any_row = 0
-    for word in range(len(live)):
+    for step in range(len(live)):
+        word = len(live) - 1 - step if backward else step
         stocks = load(sets, here + word * ROWS_PER_WORD)
-        live[word] &= ~lanes_below(stocks, 1)
-        any_row |= live[word]
-        if len(reached):
-            store(reached, work.stacked, stocks)
-            work.stacked += ROWS_PER_WORD * (live[word] != 0)
-    return any_row
-
-
-@helper
-def _keep_winnable(work: Record, sets: Sets, here: int, live: Live, reached: Sets) -> int:
-    """Clear in `live` each row with no stock in the set at `here`. Return 0 if no row is left.
-
-    If the stack `reached` is in use, first pop the forward pass's set and intersect the two. A row
-    then stays live only if one and the same stock can both be reached and win.
-    """
-    any_row = 0
-    for word in range(len(live) - 1, -1, -1):
-        stocks = load(sets, here + word * ROWS_PER_WORD)
-        if len(reached):
+        if len(reached) and backward:
             work.stacked -= ROWS_PER_WORD * (live[word] != 0)
             stocks &= load(reached, work.stacked)
         live[word] &= ~lanes_below(stocks, 1)
         any_row |= live[word]
+        if len(reached) and not backward:
+            store(reached, work.stacked, stocks)
+            work.stacked += ROWS_PER_WORD * (live[word] != 0)
     return any_row
 
 
@@ -255,10 +240,7 @@ def mark_live_rows(
                 if backward:
                     _merge_with_draw(work, sets, masks, after_draw, arrival, rank, backward)
 
-        if backward:
-            any_row = _keep_winnable(work, sets, here, live[tableau], reached)
-        else:
-            any_row = _keep_reached(work, sets, here, live[tableau], reached)
+        any_row = _keep_live(work, sets, here, live[tableau], reached, backward)
         alive[tableau] = any_row != 0
 
         # Send on the stocks that allow each play, either after a draw or straight after a play.
