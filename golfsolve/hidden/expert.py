@@ -279,7 +279,7 @@ class SureWins:
 
     def first_move(self, view: Position) -> Source | None:
         """Return the first move of such a line, or None if none is found."""
-        if any(UNSEEN in column for column in view.columns):
+        if not _is_face_up(view):
             return None
         position = Position(view.variant, view.columns, view.waste, ())
         if not lacks_hosts(position):

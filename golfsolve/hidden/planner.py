@@ -14,7 +14,6 @@ down, which loses a few parts in ten thousand.
 """
 
 import math
-from abc import ABC, abstractmethod
 from collections import Counter
 from typing import Any
 
@@ -229,8 +228,11 @@ def count_pools(view: Position) -> int:
     return math.prod(count + 1 for count in Counter(map(rank_of, view.pool)).values())
 
 
-class Plan(ABC):
+class Plan:
     """The saved values of the moves in a view, and wherever a short run of plays leads from it."""
+
+    _negligible: float  # a value of no more than this comes only from `least`, and counts as 0
+    _extrapolates = False  # whether the lane that is wanted is one past the last that was saved
 
     def __init__(self, view: Position, goal: Goal, number: str, unit: int, least: float) -> None:
         """Set up for values of the NumPy type `number`, where `unit` is a win or 1 of score.
@@ -261,10 +263,6 @@ class Plan(ABC):
         removed = full - np.arange(self._view.cards_left + 1)
         return cleared, (self.unit * removed * for_score).astype(self._number)
 
-    @abstractmethod
-    def _read(self, last: float, before: float) -> float:
-        """Return a move's value, given its values in the last lane and in the lane before."""
-
     def serves(self, view: Position) -> bool:
         """Say whether this plan has a later view's values, the same that a new plan would give."""
         own = self._view
@@ -280,13 +278,17 @@ class Plan(ABC):
         slots = self.odometer.digits_of(view) | {"stock": -1}
         values: Values = {}
         for move in view.legal_moves():
-            value = self._read(*saved[slots[move.source]]) / self.unit
+            last, before = saved[slots[move.source]]
+            value = max(2 * last - before, 0) if self._extrapolates else last
+            value = value / self.unit if last > self._negligible else 0.0
             values[move.source] = size - value if self._goal == "score" else min(value, 1.0)
         return values
 
 
 class ExactPlan(Plan):
     """A plan with a lane for each pool. A pool's number has its count of each rank as digits."""
+
+    _negligible = 1e-20
 
     def __init__(self, view: Position, goal: Goal) -> None:
         super().__init__(view, goal, "f4", unit=1, least=1e-30)
@@ -304,13 +306,11 @@ class ExactPlan(Plan):
         game, kept = (self._work, self.odometer.listing), (view.cards_left - _RUN, self._moves)
         plan_exact(*game, rings, cleared, stopped, drawable, leads_to, plays, draws, *kept)
 
-    def _read(self, last: float, before: float) -> float:
-        """Return the value in the whole pool's lane, or 0 if it comes only from `least`."""
-        return last if last > 1e-20 else 0.0
-
 
 class MixedPlan(Plan):
     """A plan with a lane for each number of draws left. It can also save every draw's value."""
+
+    _negligible = 1
 
     def __init__(self, view: Position, goal: Goal, saves_draws: bool = False) -> None:
         draws = len(view.stock)
@@ -329,9 +329,3 @@ class MixedPlan(Plan):
         self.draws = aligned(((len(carries) + 1) * saves_draws, len(cleared)), self._vector)
         game, kept = (self._work, self.odometer.listing), (view.cards_left - _RUN, self._moves)
         plan_mixed(*game, ring, cleared, stopped, carries, self.draws, lane, *kept)
-
-    def _read(self, last: float, before: float) -> float:
-        """Return the saved or extrapolated value, or 0 if it is no more than `least`."""
-        if last <= 1:
-            return 0.0
-        return max(2 * last - before, 0.0) if self._extrapolates else last

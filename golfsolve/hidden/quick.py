@@ -39,15 +39,9 @@ Quick: TypeAlias = Literal["random", "greedy", "weighted", "ordinary"]
 
 DRAW = MOST_PILES  # the move that draws; any other move is a pile, counted from 0
 _CELLS = 256
-_RANDOM, _GREEDY, _WEIGHTED = range(3)
-# Each player's policy and its *patience*: the most plays that it tries in searching the runs from
-# one first card. With a dozen columns, finding the very longest run would be solving the game.
-_POLICIES = {
-    "random": (_RANDOM, 0),
-    "greedy": (_GREEDY, 1000),
-    "weighted": (_WEIGHTED, 10),
-    "ordinary": (_WEIGHTED, 40),
-}
+# A player's *patience* is the most plays that it tries in searching the runs from one first card.
+# With a dozen columns, finding the very longest run would be solving the game.
+_PATIENCE = {"random": 0, "greedy": 1000, "weighted": 10, "ordinary": 40}
 
 
 class Weights(NamedTuple):
@@ -92,7 +86,7 @@ _ORDINARY_NOISE = 10.0  # about the usual difference in worth between two runs
 _SIGHT = np.dtype(
     [
         # The game and the player
-        ("policy", "i8"),
+        ("is_weighted", "i8"),
         ("patience", "i8"),
         ("piles", "i8"),
         ("height", "i8"),
@@ -129,7 +123,7 @@ _SIGHT = np.dtype(
 def new_sight(variant: Variant, player: Quick) -> Record:
     """Return a sight with its game and its player filled in."""
     sight = _rules(variant).copy()[0]
-    sight["policy"], sight["patience"] = _POLICIES[player]
+    sight["patience"], sight["is_weighted"] = _PATIENCE[player], player in ("weighted", "ordinary")
     if player == "ordinary":
         weights = (COLUMNS if variant.layout.is_columns else PLACES)._replace(noise=_ORDINARY_NOISE)
     else:
@@ -376,7 +370,7 @@ def _best_run(sight: Record, first: int, weighted: bool, may_pass: bool) -> floa
 @helper
 def _choose(sight: Record, piles: int) -> int:
     """Return a pile to play from, among the bits of `piles`, or DRAW. Ties are broken at random."""
-    weights, weighted = sight.weights, sight.policy == _WEIGHTED
+    weights, weighted = sight.weights, sight.is_weighted != 0
     may_pass = weighted and weights.may_pass != 0 and sight.stock_left > 0 and not sight.must_play
     if not piles:
         return DRAW
@@ -389,7 +383,7 @@ def _choose(sight: Record, piles: int) -> int:
     while piles:
         pile = lowest_bit(piles)
         piles &= piles - 1
-        worth = _best_run(sight, pile, weighted, may_pass) if sight.policy != _RANDOM else 0.0
+        worth = _best_run(sight, pile, weighted, may_pass) if sight.patience else 0.0
         if weights.noise:
             worth += weights.noise * _random_below(sight, 1024) / 1024
         if worth >= best:
@@ -487,5 +481,4 @@ def play_out(
                 _draw(sight, stock)
             else:
                 _take(sight, moves[number], cells)
-            score = _play_on(sight, cells, stock, cells[:0])
-            scores[sample, number] = score
+            scores[sample, number] = _play_on(sight, cells, stock, cells[:0])
