@@ -24,7 +24,7 @@ _SHORTAGE_COSTS = ((1, 10), (2, 24), (4, 4))  # (n, the cost per card by which s
 _RATINGS = 1024  # how many different ratings the sort tells apart
 
 # A state in a layer, and the index in the previous layer of the state that it came from.
-_KEPT = np.dtype([("state", "i8"), ("parent", "i4")])
+KEPT = np.dtype([("state", "i8"), ("parent", "i4")])
 # A state that may be kept, with the index of the next candidate that has the same rating.
 _CANDIDATE = np.dtype([("state", "i8"), ("parent", "i4"), ("rating", "i4"), ("next", "i4")])
 _FRONT = np.dtype(
@@ -36,21 +36,23 @@ _FRONT = np.dtype(
     ]
 )
 _SLOTS_PER_STATE = 4
+FULL = -1  # from `keep`
 
 Records = NDArray[Any]
+Slots = NDArray[np.int32]  # a hash table of indices into a layer, with -1 in each free slot
 
 
 class Beam(NamedTuple):
     layers: Records  # by cards left
     candidates: Records  # for the next layer
-    slots: NDArray[np.int32]  # a hash table of indices into that layer
+    slots: Slots  # of that layer
     front: Record
 
 
 def new_beam(tables: Record, width: int) -> Beam:
     """Return a beam whose only state is the deal's first."""
     cards, start = int(tables["deal"]["cards"]), tables["deal"]["start"]
-    layers, front = np.empty((cards + 1, width), _KEPT), np.zeros(1, _FRONT)[0]
+    layers, front = np.empty((cards + 1, width), KEPT), np.zeros(1, _FRONT)[0]
     layers[cards, 0] = start, 0
     front["cards_left"], front["size"] = cards, 1
     candidates = np.empty(width * tables["digits"]["chains"], _CANDIDATE)
@@ -123,35 +125,45 @@ def _sort_candidates(front: Record, candidates: Records, count: int) -> int:
 
 @helper
 def _fill_layer(beam: Beam, count: int, ignored_bits: int) -> None:
-    """Fill the newest layer with the best-rated candidates, each once, and note if any is dropped.
-
-    States that differ only in their lowest `ignored_bits`, the draws where fewer dominate, count as
-    one, and the least is kept.
-    """
+    """Fill the newest layer with the best-rated candidates, and note if any is dropped."""
     layers, candidates, slots, front = beam
     layer = layers[front.cards_left]
-    in_use = _SLOTS_PER_STATE * min(count, len(layer))
-    for slot in range(in_use):
+    slots = slots[: _SLOTS_PER_STATE * min(count, len(layer))]
+    for slot in range(len(slots)):
         slots[slot] = -1
     front.size = 0
     for rating in range(_sort_candidates(front, candidates, count)):
         index = front.first_rated[rating]
         while index >= 0:
             candidate = candidates[index]
-            index, key = candidate.next, candidate.state >> ignored_bits
-            slot = (hash_key(key) * in_use) >> 31
-            while slots[slot] >= 0 and layer[slots[slot]].state >> ignored_bits != key:
-                slot = slot + 1 if slot + 1 < in_use else 0
-            if slots[slot] < 0:
-                if front.size == len(layer):
-                    front.has_dropped = True
-                    return
-                slots[slot] = front.size
-                front.size += 1
-            elif candidate.state >= layer[slots[slot]].state:
-                continue
-            kept = layer[slots[slot]]
-            kept.state, kept.parent = candidate.state, candidate.parent
+            size = keep(layer, front.size, slots, candidate.state, candidate.parent, ignored_bits)
+            if size == FULL:
+                front.has_dropped = True
+                return
+            front.size, index = size, candidate.next
+
+
+@helper
+def keep(layer: Records, size: int, slots: Slots, state: int, parent: int, ignored: int) -> int:
+    """Add a state to a layer of this size, unless it is there. Return the new size, or FULL.
+
+    States that differ only in their lowest `ignored` bits, the draws where fewer dominate, count as
+    one, and the least is kept.
+    """
+    key = state >> ignored
+    slot = (hash_key(key) * len(slots)) >> 31
+    while slots[slot] >= 0 and layer[slots[slot]].state >> ignored != key:
+        slot = slot + 1 if slot + 1 < len(slots) else 0
+    if slots[slot] < 0:
+        if size == len(layer):
+            return FULL
+        slots[slot] = size
+        size += 1
+    elif state >= layer[slots[slot]].state:
+        return size
+    kept = layer[slots[slot]]
+    kept.state, kept.parent = state, parent
+    return size
 
 
 @helper

@@ -28,6 +28,7 @@ from golfsolve.game.position import Position
 from golfsolve.game.ranks import FACE_DOWN, NO_CARD, as_ranks, fits_of, next_hosts, ranks_of
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Integers, Record, as_int, kernel, new_record
+from golfsolve.search.beam import FULL, KEPT, Records, Slots, keep
 from golfsolve.search.encoding import (
     DIGITS,
     DRAWN_BITS,
@@ -38,9 +39,6 @@ from golfsolve.search.encoding import (
     unpack,
     unpack_tableau,
 )
-from golfsolve.search.memo import hash_key
-
-_FULL = -1  # from `_expand`: the next layer needs more room
 
 
 class Shortest(NamedTuple):
@@ -61,28 +59,17 @@ class _Deal(NamedTuple):
     draws_to_play: Integers  # by chain
 
 
-class _Layer(NamedTuple):
-    """The states with one number of cards played."""
-
-    states: Integers
-    parents: NDArray[np.int32]  # each state's index in the layer before
-
-    def among(self, chosen: slice | Integers) -> "_Layer":
-        return _Layer(self.states[chosen], self.parents[chosen])
-
-
 @kernel
-def _expand(deal: _Deal, states: Integers, onward: _Layer, slots: NDArray[np.int32]) -> int:
-    """Write the states one play after `states` to `onward`, and return their count, or _FULL.
+def _expand(deal: _Deal, layer: Records, onward: Records, slots: Slots) -> int:
+    """Write the states one play after a layer's to `onward`, and return their count, or FULL.
 
-    This assumes that `slots`, a hash table of indices into `onward`, holds only -1, and that its
-    length is a power of two above that of `onward`.
+    This assumes that the `slots` are all free, and that there are more than `onward` can fill.
     """
     digits, ranks, accepts, next_host, must_play, levels, draws_to_play = deal
     ignored_bits = 0 if must_play else DRAWN_BITS
     count = 0
-    for parent in range(len(states)):
-        tableau, waste, drawn = unpack(states[parent])
+    for parent in range(len(layer)):
+        tableau, waste, drawn = unpack(layer[parent].state)
         filled, fewest = unpack_tableau(digits, tableau, levels), NEVER
         for chain in range(len(levels)):
             rank, draws = as_int(ranks[levels[chain]]), NEVER
@@ -97,30 +84,21 @@ def _expand(deal: _Deal, states: Integers, onward: _Layer, slots: NDArray[np.int
             if draws == NEVER or (must_play and draws > fewest):
                 continue
             child = pack(tableau - digits.stride[chain], as_int(ranks[levels[chain]]), draws)
-            key = child >> ignored_bits
-            slot = (hash_key(key) * len(slots)) >> 31
-            while slots[slot] >= 0 and onward.states[slots[slot]] >> ignored_bits != key:
-                slot = (slot + 1) & (len(slots) - 1)
-            if slots[slot] < 0:
-                if count == len(onward.states):
-                    return _FULL
-                slots[slot] = count
-                count += 1
-            elif onward.states[slots[slot]] <= child:
-                continue
-            onward.states[slots[slot]], onward.parents[slots[slot]] = child, parent
+            count = keep(onward, count, slots, child, parent, ignored_bits)
+            if count == FULL:
+                return FULL
     return count
 
 
 @kernel
-def _measure(deal: _Deal, objectives: Integers, states: Integers, found: Integers) -> None:
+def _measure(deal: _Deal, objectives: Integers, layer: Records, found: Integers) -> None:
     """Count the objectives that each state meets, and the fewest plays that would meet one more.
 
     The counts go in `found[0]` and `found[1]`. This assumes that a row of `objectives` gives the
     highest level that each chain may have when that objective is met.
     """
-    for index in range(len(states)):
-        tableau, _, _ = unpack(states[index])
+    for index in range(len(layer)):
+        tableau, _, _ = unpack(layer[index].state)
         unpack_tableau(deal.digits, tableau, deal.levels)
         met, nearest = 0, NEVER
         for objective in range(len(objectives)):
@@ -153,13 +131,14 @@ def shortest_line(
     limits += deal.digits["first_level"][: len(layout.chains)]
     width = budget and max(budget // (layout.size * len(layout.chains)), 1)
 
-    layers: list[_Layer] = []
-    layer = _Layer(np.array([start]), np.zeros(1, np.int32))
+    layers: list[Records] = []
+    layer = np.array([(start, 0)], KEPT)
     best, best_met, best_length, proven = [start], 0, 0, True
-    while len(layer.states):
-        found = np.empty((2, len(layer.states)), np.int64)
-        _measure(deal, limits, layer.states, found)
-        met, lengths = np.minimum(found[0], wanted), len(layers) + layer.states % (1 << DRAWN_BITS)
+    while len(layer):
+        found = np.empty((2, len(layer)), np.int64)
+        _measure(deal, limits, layer, found)
+        met = np.minimum(found[0], wanted)
+        lengths = len(layers) + layer["state"] % (1 << DRAWN_BITS)
         leader = int(np.argmin(lengths - 2 * NEVER * met))  # the shortest of those that meet most
         if (met[leader], -lengths[leader]) >= (best_met, -best_length):
             best_met, best_length = int(met[leader]), int(lengths[leader])
@@ -170,8 +149,8 @@ def shortest_line(
         kept = np.flatnonzero((met < wanted) & may_improve)
         if width and len(kept) > width:
             kept, proven = kept[np.argsort(lower_bounds[kept], kind="stable")[:width]], False
-        layers.append(layer.among(kept))
-        layer = _next_layer(deal, layers[-1].states)
+        layers.append(layer.take(kept))
+        layer = _next_layer(deal, layers[-1])
     piles = cells_played(deal.digits, np.array(best)) // layout.height + 1
     return Shortest(list(piles.tolist()), best_met, proven)
 
@@ -202,21 +181,21 @@ def _set_deal(position: Position) -> tuple[_Deal, int]:
     return deal, pack(int(digits["stride"][: len(chains)] @ heights), waste, 0)
 
 
-def _next_layer(deal: _Deal, states: Integers) -> _Layer:
+def _next_layer(deal: _Deal, layer: Records) -> Records:
     """Return the states one play later, making more room for them if they need it."""
-    room = 1 << (2 * len(states) + 64).bit_length()
+    room = 1 << (2 * len(layer) + 64).bit_length()
     while True:
-        onward = _Layer(np.empty(room, np.int64), np.empty(room, np.int32))
-        count = _expand(deal, states, onward, np.full(2 * room, -1, np.int32))
-        if count != _FULL:
-            return onward.among(slice(count))
+        onward = np.empty(room, KEPT)
+        count = _expand(deal, layer, onward, np.full(2 * room, -1, np.int32))
+        if count != FULL:
+            return onward[:count]
         room *= 2
 
 
-def _line_to(layers: list[_Layer], index: int) -> list[int]:
+def _line_to(layers: list[Records], index: int) -> list[int]:
     """Return the states of the line that leads to one in the last layer."""
     states = []
     for layer in reversed(layers):
-        states.append(int(layer.states[index]))
-        index = int(layer.parents[index])
+        state, index = layer.item(index)
+        states.append(state)
     return states[::-1]

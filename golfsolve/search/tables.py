@@ -11,14 +11,7 @@ from golfsolve.game.ranks import KINDS, NO_CARD, RANK_CODES, RANK_COUNT, fits_of
 from golfsolve.game.variants import Variant
 from golfsolve.jit import Bytes, Record, aligned, as_int, bit_set, helper, kernel
 from golfsolve.jit.vectors import VECTOR_BYTES, load, maximum, store
-from golfsolve.search.encoding import (
-    DIGITS,
-    MOST_CHAINS,
-    MOST_LEVELS,
-    NEVER,
-    pack,
-    set_digits,
-)
+from golfsolve.search.encoding import DIGITS, MOST_CHAINS, MOST_LEVELS, NEVER, pack, set_digits
 
 # A card's *burden* is a guess at how much it is in the way. It only orders the search.
 GAME = np.dtype(
