@@ -59,7 +59,7 @@ class _Cards(NamedTuple):
     wastes: Integers  # by the number of cards drawn: the waste's rank just after that draw
     next_host: Bytes  # by rank and cards drawn: the cards drawn on reaching the rank's next host
     refusals: Points  # by rank and lane: _NEVER where that lane's waste card refuses it, else 0
-    must_play: int
+    must_play: bool
 
 
 @kernel
@@ -159,7 +159,7 @@ def _read_cards(position: Position, tableaus: Tableaus) -> _Cards:
     fits = (accepts[wastes] >> np.arange(RANK_CODES)[:, None]) & 1
     refusals[:, : len(wastes)] = _NEVER * (1 - fits)
     ranks = tableau.ravel().astype(np.int64)[tableaus.cells]
-    must_play = int(position.variant.must_play)
+    must_play = position.variant.must_play
     return _Cards(ranks, accepts, wastes, next_hosts(stock, accepts), refusals, must_play)
 
 
@@ -197,11 +197,11 @@ class PointsTable:
         stops = np.where(tableaus.cards_left > 0, _NEVER * must_clear, 0)
         no_endings = np.full((len(stops), self._cards.refusals.shape[1]), _NEVER, np.int16)
         self._earning = self._fill(longest, earnings, stops, no_endings)
-        self._approach = None
+        self._passes = [self._earning]
         if scoring.stops_at_zero:
             nothing, no_stops = _Earnings(0, 0, 0, 0 * bonuses), np.full_like(stops, _NEVER)
             endings = self._earning.drawn.copy()
-            self._approach = self._fill(np.minimum(longest, 1), nothing, no_stops, endings)
+            self._passes.append(self._fill(np.minimum(longest, 1), nothing, no_stops, endings))
 
     def _fill(self, rows: Integers, earnings: _Earnings, stops: Integers, drawn: Points) -> _Values:
         """Return the values that `_value_plays` computes. `rows` is each play's number of rows."""
@@ -218,8 +218,7 @@ class PointsTable:
         If the total stops at zero, the best ending may begin at the start or after a draw. There is
         a line for each case, and the caller must compare them.
         """
-        tables = [self._earning, self._approach] if self._approach else [self._earning]
-        lines = (self._follow(values, first) for values in tables)
+        lines = (self._follow(values, first) for values in self._passes)
         return [line for line in lines if line is not None]
 
     def _follow(self, values: _Values, first: Source | None) -> list[Source] | None:
