@@ -48,11 +48,7 @@ class Review:
 
 
 def review(
-    position: Position,
-    moves: Iterable[Move | Source],
-    goal: str = "win",
-    *,
-    estimate: bool = False,
+    position: Position, moves: Iterable[Move | Source], goal: str = "win", *, estimate: bool = False
 ) -> Review:
     """Judge a game as its player saw it.
 
