@@ -19,21 +19,9 @@ from golfsolve.game.position import Position
 from golfsolve.game.ranks import NO_CARD, Ranks, fits_of, ranks_of
 from golfsolve.game.rules import Goal
 from golfsolve.hidden import Values
+from golfsolve.hidden import lattice_passes as passes
 from golfsolve.hidden.focus import focus
-from golfsolve.hidden.lattice_passes import (
-    ANY_RANK,
-    LANE_CARDS,
-    MOST_ROWS,
-    ROWS_PER_WORD,
-    WORKSPACE,
-    Floats,
-    Links,
-    Live,
-    evaluate,
-    link_tableaus,
-    mark_live_rows,
-    measure_queues,
-)
+from golfsolve.hidden.lattice_passes import LANE_CARDS, MOST_ROWS, ROWS_PER_WORD, WORKSPACE, Links
 from golfsolve.hidden.odometer import IMPOSSIBLE, Odometer, strides_of
 from golfsolve.jit import Integers, Record, aligned
 from golfsolve.jit.vectors import VECTOR_BYTES
@@ -102,7 +90,7 @@ class Stocks:
         masks[:, : self.rows] = possible.T * 0xFFFF
         return masks
 
-    def rows_from(self, least_sizes: Integers) -> Live:
+    def rows_from(self, least_sizes: Integers) -> passes.Live:
         """Return, for each of these sizes, a bit for each row that has at least so many cards."""
         sizes = np.arange(least_sizes.max() + 1)[:, None]
         is_kept = np.zeros((len(sizes), self.padded_rows), np.bool_)
@@ -159,7 +147,7 @@ class Lattice:
         shape, strides = (len(self._numbers), tops.shape[1]), np.array(self._odometer.strides)
         self._down = Links(np.full(shape, NO_CARD, np.uint8), np.zeros(shape, np.int32))
         self._up = Links(np.full(shape, NO_CARD, np.uint8), np.zeros(shape, np.int32))
-        link_tableaus(self._work, self._numbers, strides, tops, self._down, self._up)
+        passes.link_tableaus(self._work, self._numbers, strides, tops, self._down, self._up)
         self._run(views, spare_bytes)
 
     def _new_workspace(self, waste: int) -> Record:
@@ -167,7 +155,7 @@ class Lattice:
         variant, stocks, work = self.view.variant, self._stocks, aligned((1,), WORKSPACE)[0]
         work["block"] = work["draws"][: stocks.rows] = work["draws"][MOST_ROWS:] = 0
         work["accepts"], work["neighbours"] = self._accepts, fits_of(variant).neighbours
-        work["neighbours"][:, WILD], work["has_jokers"] = ANY_RANK, variant.jokers > 0
+        work["neighbours"][:, WILD], work["has_jokers"] = passes.ANY_RANK, variant.jokers > 0
         work["waste"], work["chains"] = waste, len(self._odometer.strides)
         work["lane_ranks"], work["padded_rows"] = stocks.lane_ranks, stocks.padded_rows
         work["digits"] = digits = len(stocks.strides)
@@ -236,13 +224,13 @@ class Lattice:
             links = (self._down, self._up) if backward else (self._up, self._down)
             masks = self._stocks.draw_masks(backward)
             for steps in self._slices(0.1):
-                mark_live_rows(self._work, *links, masks, *sets, *marks, backward, *steps)
+                passes.mark_live_rows(self._work, *links, masks, *sets, *marks, backward, *steps)
 
     def _lay_out_queues(self) -> int:
         """Give each chain's queue its share of one array, and return that array's length."""
         work = self._work
         self._row_counts = np.zeros(len(self._live), np.int64)
-        measure_queues(self._work, self._down, self._up, self._live, self._row_counts)
+        passes.measure_queues(self._work, self._down, self._up, self._live, self._row_counts)
         # Add room for two tableaus' rows: a cursor that wraps round skips the end of its queue, and
         # a tableau may write rows before it has read all of its own.
         sizes = work["queue_peaks"][: work["chains"]] + 2 * self._stocks.padded_rows + 2
@@ -273,10 +261,10 @@ class Lattice:
         endings = cleared.astype(np.float32), stopped.astype(np.float32)
         queues = aligned((queue_rows, 1 << LANE_CARDS), np.float32)
         queues[0] = 0
-        self._saved: Floats = aligned((saved_rows, 1 << LANE_CARDS), np.float32)
+        self._saved = aligned((saved_rows, 1 << LANE_CARDS), np.float32)
         lattice = self._work, self._down, self._up, self._live
         for tableaus in self._slices(1 - self._done):
-            evaluate(*lattice, *endings, queues, self._saved_at, self._saved, *tableaus)
+            passes.evaluate(*lattice, *endings, queues, self._saved_at, self._saved, *tableaus)
 
     # Reading the values
 

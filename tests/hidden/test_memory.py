@@ -11,7 +11,7 @@ import golfsolve.memory as memory
 from golfsolve import Position, RunError, odds
 from golfsolve.dealing.shuffles import SHUFFLES
 from golfsolve.dealing.sources import Seeds
-from golfsolve.hidden import lattice
+from golfsolve.hidden import lattice_passes
 from golfsolve.notation.games import find_variant
 from golfsolve.surveys.measures import choose_measure
 from golfsolve.surveys.run import Workers
@@ -59,14 +59,14 @@ def test_a_batch_runs_fewer_deals_at_once_to_fit(monkeypatch):
 
 @pytest.mark.slow
 def test_without_room_for_the_stack_more_rows_give_the_very_same_values(monkeypatch):
-    position, measure_queues = Position.from_seed(4, "B"), lattice.measure_queues
+    position, measure_queues = Position.from_seed(4, "B"), lattice_passes.measure_queues
     rows, found = [], []
 
     def counting(*arguments):
         measure_queues(*arguments)
         rows.append(arguments[-1].sum())
 
-    monkeypatch.setattr(lattice, "measure_queues", counting)
+    monkeypatch.setattr(lattice_passes, "measure_queues", counting)
     for free in 240_000_000, 400_000_000:
         have_free(monkeypatch, free)
         found.append(odds(position))
