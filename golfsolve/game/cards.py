@@ -56,8 +56,10 @@ def without(cards: Iterable[Card], gone: Iterable[Card]) -> tuple[Card, ...]:
     """Return the cards that are left when some are taken away, sorted by rank and suit.
 
     If a `7` with no suit is taken, nobody knows which Sevens are left, so they lose their suits.
+    A `??` takes no card away.
     """
     have, taken = Counter(cards), Counter(gone)
+    del taken[UNSEEN]
     left, unmatched = have - taken, Counter(map(rank_of, (taken - have).elements()))
     rest = [card for card in left.elements() if rank_of(card) not in unmatched]
     for rank, count in unmatched.items():

@@ -4,8 +4,7 @@ Kernels check no index and count cards in bytes, so they must never get an impos
 """
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import TypeAlias
+from collections.abc import Sequence
 
 from golfsolve.errors import InputError, counted, option
 from golfsolve.game.cards import UNSEEN, Card, has_suit, plural, rank_of, without
@@ -13,45 +12,39 @@ from golfsolve.game.position import Position, checked_card
 from golfsolve.game.variants import Variant
 from golfsolve.game.view import lacks_played_cards
 
-# A pile is a column's or a place's index, or "waste", "stock" or "unseen".
-Pile: TypeAlias = int | str
+# A board's piles are its columns or places, and then these three, which count from the end.
+_WASTE, _STOCK, _UNSEEN_PILE = -3, -2, -1
 
 
 class ImpossibleError(InputError):
     """Cards that the game cannot have. `culprits` has the pile and index of each one at fault."""
 
-    def __init__(self, cause: str, *culprits: tuple[Pile, int]) -> None:
+    def __init__(self, cause: str, *culprits: tuple[int, int]) -> None:
         super().__init__(cause)
         self.culprits = culprits
 
 
-def check_piles(
-    variant: Variant,
-    columns: Sequence[Sequence[Card]],
-    waste: Sequence[Card],
-    stock: Sequence[Card],
-    unseen: Sequence[Card],
-) -> None:
+def check_piles(variant: Variant, piles: Sequence[Sequence[Card]]) -> None:
     """Raise an ImpossibleError unless the piles fit the game's layout and deck.
 
     `waste` is its top card or the whole pile, and `unseen` is what the `??` cards might be.
     """
+    *columns, waste, stock, unseen = piles
     _check_tableau(variant, columns)
     # Until a first card is turned to the waste, that card is still in the stock.
     most = variant.stock_size + (not waste and variant.first_waste == "dealt")
     if len(stock) > most:
         limit = f"{variant.title} has {f'at most {most}' if most else 'none'}"
         found = f"the stock has {counted(len(stock), 'card')}"
-        raise ImpossibleError(f"{found}, but {limit}", ("stock", most))
+        raise ImpossibleError(f"{found}, but {limit}", (_STOCK, most))
     if UNSEEN in (*waste[-1:], *unseen):
-        where = ("unseen", unseen.index(UNSEEN)) if UNSEEN in unseen else ("waste", len(waste) - 1)
+        where = (_UNSEEN_PILE, unseen.index(UNSEEN)) if UNSEEN in unseen else (_WASTE, -1)
         raise ImpossibleError("only a card of the tableau or the stock can be '??'", where)
-    piles: dict[Pile, Sequence[Card]] = dict(enumerate(columns))
-    _check_copies(variant, piles | {"waste": waste, "stock": stock, "unseen": unseen})
+    _check_copies(variant, piles)
     if (total := sum(map(len, (*columns, waste, stock)))) > variant.cards_dealt:
         found = f"the tableau, the waste and the stock have {total} cards"
         cause = f"{found}, but {variant.title} deals {variant.cards_dealt}"
-        raise ImpossibleError(cause, ("waste", 0), *[("stock", 0)] * bool(stock))
+        raise ImpossibleError(cause, (_WASTE, 0), *[(_STOCK, 0)] * bool(stock))
 
 
 def _check_tableau(variant: Variant, columns: Sequence[Sequence[Card]]) -> None:
@@ -71,16 +64,16 @@ def _check_tableau(variant: Variant, columns: Sequence[Sequence[Card]]) -> None:
                 raise ImpossibleError(cause, (cover, 0))
 
 
-def _check_copies(variant: Variant, piles: Mapping[Pile, Sequence[Card]]) -> None:
+def _check_copies(variant: Variant, piles: Sequence[Sequence[Card]]) -> None:
     """Refuse more of a card, or of a rank, than the deck has."""
     cards = {
         (pile, index): checked_card(card)
-        for pile, own in piles.items()
+        for pile, own in enumerate(piles)
         for index, card in enumerate(own)
         if card != UNSEEN
     }
 
-    def refusal(cause: str, *culprits: tuple[Pile, int]) -> ImpossibleError:
+    def refusal(cause: str, *culprits: tuple[int, int]) -> ImpossibleError:
         # If a whole deck was given, one of the cards that it lacks was probably meant.
         lacking = without(variant.deck, cards.values())
         if len(cards) == len(variant.deck) and 1 <= len(lacking) <= 3:
@@ -99,7 +92,7 @@ def _check_copies(variant: Variant, piles: Mapping[Pile, Sequence[Card]]) -> Non
 
 def check_deck(cards: Sequence[Card], variant: Variant) -> None:
     """Raise an InputError unless the game's deck has all these cards."""
-    _check_copies(variant, {"stock": cards})
+    _check_copies(variant, [cards])
 
 
 def require_position(position: object, *, unknown_cards: bool = False) -> None:
@@ -114,7 +107,7 @@ def require_position(position: object, *, unknown_cards: bool = False) -> None:
     if not all(isinstance(pile, tuple) for pile in piles):
         raise InputError("a position's columns are lists of cards, and so is its stock")
     waste = () if position.waste is None else (position.waste,)
-    check_piles(variant, columns, waste, position.stock, unseen)
+    check_piles(variant, (*columns, waste, position.stock, unseen))
     unknown = position.unknown_count
     if lacks_played_cards(position) and not (position.stock_hidden or unknown):
         raise InputError(f"this position has more unseen cards than {variant.title} can hide")

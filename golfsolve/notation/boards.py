@@ -8,6 +8,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -26,13 +27,13 @@ from golfsolve.errors import (
 )
 from golfsolve.game.cards import UNSEEN, Card, has_suit, in_order, rank_of, without
 from golfsolve.game.position import Position
-from golfsolve.game.validation import ImpossibleError, Pile, check_piles
+from golfsolve.game.validation import ImpossibleError, check_piles
 from golfsolve.game.variants import VARIANTS, Variant
 from golfsolve.game.view import hiding
 from golfsolve.notation import decks
 from golfsolve.notation.decks import UNSTATED, Arrangement, Order, tableau_lines, written_order
 from golfsolve.notation.games import VariantName, find_variant, named_variant
-from golfsolve.notation.lines import Line, Page, has_filler_suit, numbered
+from golfsolve.notation.lines import Line, Page, numbered
 from golfsolve.notation.tableau import (
     Piles,
     has_header,
@@ -60,10 +61,12 @@ class _Written:
     stock: list[Entry] | None = None  # next card first
     unseen: list[Entry] | None = None  # what the cards written as ?? might be
 
-    def piles(self) -> dict[Pile, list[Entry]]:
-        labelled = {"waste": self.waste, "stock": self.stock, "unseen": self.unseen}
-        tableau: dict[Pile, list[Entry]] = dict(enumerate(self.columns))
-        return tableau | {pile: entries or [] for pile, entries in labelled.items()}
+    def piles(self) -> Piles:
+        """Return every pile, in the order that `check_piles` takes."""
+        return [*self.columns, self.waste or [], self.stock or [], self.unseen or []]
+
+    def cards(self) -> tuple[tuple[Card, ...], ...]:
+        return tuple(tuple(entry.card for entry in pile) for pile in self.piles())
 
 
 def read_board(
@@ -114,21 +117,17 @@ def _read(text: str, variant: Variant, hidden: bool, given: Arrangement) -> Posi
 
 def _settle(open_to: Mapping[Arrangement, _Written], variant: Variant, cause: str) -> _Written:
     """Return the piles that all these arrangements give, or else ask the user to choose one."""
-    distinct: dict[object, Arrangement] = {}
+    choices: dict[object, Choice] = {}  # the first arrangement for each outcome
     for arrangement, written in open_to.items():
-        cards = tuple(tuple(entry.card for entry in pile) for pile in written.piles().values())
-        distinct.setdefault(cards, arrangement)
-    if len(distinct) == 1:
-        return next(iter(open_to.values()))
-    choices = []
-    for arrangement in distinct.values():
-        written = open_to[arrangement]
         piles = zip(written.columns, variant.layout.covered_by, strict=True)
         tops = [pile[-1] for pile, by in piles if pile and not any(written.columns[n] for n in by)]
         shown = (written.waste or [])[-1:], (written.stock or [])[:1], tops[:13]
         waste, draw, exposed = (" ".join(entry.card for entry in each) or GAP for each in shown)
-        choices.append(Choice(str(arrangement), arrangement, waste, draw, exposed))
-    raise AmbiguousError(cause, choices)
+        choice = Choice(str(arrangement), arrangement, waste, draw, exposed)
+        choices.setdefault(written.cards(), choice)
+    if len(choices) > 1:
+        raise AmbiguousError(cause, list(choices.values()))
+    return next(iter(open_to.values()))
 
 
 # A board with labels
@@ -278,7 +277,7 @@ def _is_a_count(page: Page, number: str, label: Line, rest: _Written, hidden: bo
     if page.has_suits or not cards or not may_be_a_rank or (cards[1:] and not page.joins_ranks):
         return True
     known = [entry.card for entry in chain(*rest.columns, rest.waste or [])]
-    left, missing = without(variant.deck, _known(known)), variant.cards_dealt - len(known)
+    left, missing = without(variant.deck, known), variant.cards_dealt - len(known)
     if not {*map(rank_of, cards)} <= {*map(rank_of, left)} or int(number) == missing > len(cards):
         return True
     if int(number) > min(missing, variant.stock_size + 1) or missing == len(cards):
@@ -530,16 +529,15 @@ def _position(written: _Written, variant: Variant, hidden: bool) -> Position:
     _drop_filler_suit(written, variant)
     if not written.waste and variant.first_waste == "AS" and len(tableau) == variant.tableau_size:
         written.waste = [Entry("AS", None)]
-    piles = {pile: tuple(entry.card for entry in own) for pile, own in written.piles().items()}
-    waste, stock, unseen = (piles[pile] for pile in ("waste", "stock", "unseen"))
-    columns = tuple(piles[n] for n in range(len(written.columns)))
+    piles = written.cards()
     try:
-        check_piles(variant, columns, waste, stock, unseen)
+        check_piles(variant, piles)
     except ImpossibleError as error:
-        raise _with_lines(error, written) from None
+        raise _with_lines(error, written.piles()) from None
 
+    *columns, waste, stock, unseen = piles
     if written.unseen is None:
-        unseen = without(variant.deck, _known([*chain(*piles.values())]))
+        unseen = without(variant.deck, chain(*piles))
     face_down = sum(entry.card == UNSEEN for entry in tableau)
     if written.stock is None:
         missing = len(unseen) - face_down - variant.out_of_play
@@ -561,18 +559,12 @@ def _position(written: _Written, variant: Variant, hidden: bool) -> Position:
             "if you can, list them all on the waste line, with the top card last"
         )
     top = waste[-1] if waste else None
-    position = Position(variant, columns, top, stock, unseen=in_order(unseen))
+    position = Position(variant, tuple(columns), top, stock, unseen=in_order(unseen))
     return _with_stock_hidden(position, written.columns) if hidden else position
 
 
-def _known(cards: Sequence[Card]) -> list[Card]:
-    """Return the cards that are not `??`."""
-    return [card for card in cards if card != UNSEEN]
-
-
-def _with_lines(error: ImpossibleError, written: _Written) -> InputError:
+def _with_lines(error: ImpossibleError, piles: Piles) -> InputError:
     """Return the error with the number of each line that may hold the mistake."""
-    piles = written.piles()
     lines = {piles[pile][index].line for pile, index in error.culprits}
     *others, last = sorted(filter(None, lines)) or [0]
     also = f" (see also {'lines' if others[1:] else 'line'} {listed(others)})" if others else ""
@@ -580,12 +572,14 @@ def _with_lines(error: ImpossibleError, written: _Written) -> InputError:
 
 
 def _drop_filler_suit(written: _Written, variant: Variant) -> None:
-    """Keep only the ranks if one suit is written for every card."""
-    piles = written.piles()
+    """Keep only the ranks if all cards have one suit, and too many repeat for that to be a typo."""
+    *columns, waste, stock, unseen = written.cards()
     # Where the waste starts from the Ace of Spades, that card's suit may be the real one.
-    own = (each for pile, each in piles.items() if pile != "waste" or variant.first_waste != "AS")
-    if has_filler_suit([entry.card for entry in chain(*own)], variant):
-        for pile in piles.values():
+    cards = chain(*columns, stock, unseen, () if variant.first_waste == "AS" else waste)
+    suited = Counter(filter(has_suit, cards))
+    repeats = sum(max(count - variant.decks, 0) for count in suited.values())
+    if repeats > 1 and len({card[1] for card in suited}) == 1:
+        for pile in written.piles():
             pile[:] = [e._replace(card=e.card[0]) if has_suit(e.card) else e for e in pile]
         notice("every card has the same suit, so only the ranks are read")
 

@@ -4,7 +4,6 @@ Nothing here decides where a card lies.
 """
 
 import re
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
@@ -134,13 +133,6 @@ class Page:
 
 def _are_joined_ranks(cards: Sequence[Card]) -> bool:
     return len(cards) > 1 and min(map(len, cards)) == 1
-
-
-def has_filler_suit(cards: Sequence[Card], variant: Variant) -> bool:
-    """Say whether all the cards have one suit, and too many repeat for that to be a typo."""
-    suited = Counter(filter(has_suit, cards))
-    repeats = sum(max(count - variant.decks, 0) for count in suited.values())
-    return repeats > 1 and len({card[1] for card in suited}) == 1
 
 
 def _split(text: str, variant: Variant) -> list[Line]:

@@ -25,10 +25,8 @@ def _unseen(position: Position) -> tuple[Card, ...]:
     if position.stock_hidden:
         return position.pool
     cards = [*chain(*position.columns), *position.stock, *filter(None, [position.waste])]
-    if UNSEEN not in cards:
-        return ()
-    rest = without(position.variant.deck, (card for card in cards if card != UNSEEN))
-    return () if position.unseen == rest else position.unseen
+    is_implied = UNSEEN not in cards or position.unseen == without(position.variant.deck, cards)
+    return () if is_implied else position.unseen
 
 
 def stock_words(stock: tuple[Card, ...]) -> list[str]:
