@@ -1,9 +1,8 @@
-"""Which card plays on which, the goals and the players, and the ways of scoring."""
+"""The rules for Kings, the goals and the players, and the ways of scoring."""
 
 from typing import Literal, NamedTuple, TypeAlias, TypeVar
 
 from golfsolve.errors import InputError, listed, quoted
-from golfsolve.game.cards import KING, WILD
 
 T = TypeVar("T", bound=str)
 
@@ -42,16 +41,6 @@ SCORINGS = {
     "classic": Scoring(1, 1, -5, (15, 15, 30)),
     "aisleriot": Scoring(1, 1, -5, (15, 15, 30), stops_at_zero=True),
 }
-
-
-def accepts(rule: Rule, waste: int, rank: int) -> bool:
-    """Say whether a card of `rank` may go on a waste card of rank `waste`."""
-    if WILD in (waste, rank):
-        return True
-    if rule == "A" and waste == KING:
-        return False
-    gap = abs(waste - rank)
-    return gap == 1 or (rule == "C" and gap == KING)
 
 
 def one_of(choices: tuple[T, ...], name: object, what: str) -> T:

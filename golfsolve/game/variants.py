@@ -5,8 +5,7 @@ from functools import cached_property
 from typing import Literal
 
 from golfsolve.errors import InputError, counted
-from golfsolve.game import rules
-from golfsolve.game.cards import DECK, JOKER, WILD, Card
+from golfsolve.game.cards import DECK, JOKER, KING, WILD, Card
 from golfsolve.game.layout import GOLF, PEAKS, PYRAMID, Layout
 from golfsolve.game.rules import RULES, Goal, Rule
 
@@ -104,7 +103,13 @@ class Variant:
         return None if self.is_small else DEFAULT_BUDGET
 
     def accepts(self, waste: int, rank: int) -> bool:
-        return rules.accepts(self.rule, waste, rank)
+        """Say whether a card of `rank` may go on a waste card of rank `waste`."""
+        if WILD in (waste, rank):
+            return True
+        if self.rule == "A" and waste == KING:
+            return False
+        gap = abs(waste - rank)
+        return gap == 1 or (self.rule == "C" and gap == KING)
 
     # Facts that the engines and their pruning rules may rely on.
 
