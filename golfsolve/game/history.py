@@ -117,11 +117,11 @@ class History:
             return History(position)
         last = self.steps[-1]
         if (source := self.now.needs[0]) == "stock":
-            last = replace(last, move=Move(source, position.waste))
+            last = Step(Move(source, position.waste), position, last.named)
         else:
             move = replace(last.move, shows=_turned_up(self.positions[-2], position))
             last = Step(move, position, (*last.named, position.columns[source - 1][-1]))
-        return History(self.start, (*self.steps[:-1], replace(last, position=position)))
+        return History(self.start, (*self.steps[:-1], last))
 
     def top_location(self, source: Source) -> Location:
         """Return the location of the card that is now on top of a pile, or that was drawn last."""
@@ -132,8 +132,7 @@ class History:
     @property
     def move_locations(self) -> list[Location]:
         """The location of each move's card."""
-        games = (History(self.start, (step,)) for step in self.steps)
-        tops = (game.top_location(game.steps[0].move.source) for game in games)
+        tops = [History(self.start, (step,)).top_location(step.move.source) for step in self.steps]
         # A play has just taken its card off the pile, so that card lay one above the top.
         return [top if top.pile == "stock" else Location(top.pile, top.depth + 1) for top in tops]
 

@@ -69,11 +69,9 @@ def as_ranks(cards: Iterable[Card]) -> Bytes:
 
 def ranks_of(position: Position) -> Ranks:
     """Return a position as arrays of ranks."""
-    layout = position.variant.layout
+    layout, cells = position.variant.layout, position.cells()
     tableau = np.full(layout.size, NO_CARD, np.uint8)
-    piles = enumerate(position.columns)
-    cells = [n * layout.height + depth for n, pile in piles for depth in range(len(pile))]
-    tableau[cells] = as_ranks(card for pile in position.columns for card in pile)
+    tableau[list(cells)] = as_ranks(cells.values())
     if position.waste:
         waste = rank_of(position.waste)
     else:
