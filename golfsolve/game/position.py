@@ -141,39 +141,30 @@ class Position:
 
     def begin(self, move: Move | Source) -> Position:
         """Return the position after a move, leaving as `??` any unseen card that it turns up."""
-        if not isinstance(move, Move):
-            return self._take_from(move)
-        position = self._take_from(move.source)
-        if move.card not in (None, UNSEEN):
+        if not self.cards_left:
+            raise IllegalMoveError("the game is already won")
+        source = move.source if isinstance(move, Move) else move
+        position = self._draw() if source == "stock" else self._play(source)
+        if isinstance(move, Move) and move.card not in (None, UNSEEN):
             named, found = checked_card(move.card), position.waste or UNSEEN
             if found != UNSEEN and not could_be(named, found):
                 word = self.variant.layout.pile_word
-                pile = "the stock" if move.source == "stock" else f"{word} {move.source}"
+                pile = "the stock" if source == "stock" else f"{word} {source}"
                 raise IllegalMoveError(f"{pile} has {found} on top, not {named}")
         return position
 
-    def _take_from(self, source: Source) -> Position:
-        if not self.cards_left:
-            raise IllegalMoveError("the game is already won")
-        if source == "stock":
-            self._check_draw()
-            if self.stock_hidden:
-                blanks = (UNSEEN,) * (len(self.stock) - 1)
-                return replace(self, waste=UNSEEN, stock=blanks, unseen=self.pool)
-            return replace(self, waste=self.stock[0], stock=self.stock[1:])
-        card = self._playable_card(source)
-        columns = list(self.columns)
-        columns[source - 1] = columns[source - 1][:-1]
-        return replace(self, columns=tuple(columns), waste=card)
-
-    def _check_draw(self) -> None:
+    def _draw(self) -> Position:
         if not self.stock:
             has_stock = self.variant.stock_size
             raise IllegalMoveError("the stock is empty" if has_stock else "there is no stock")
         if self.variant.must_play and (play := self.legal_moves()[0]).source != "stock":
             raise IllegalMoveError(f"{play.card} can be played, and this game says that you must")
+        if self.stock_hidden:
+            blanks = (UNSEEN,) * (len(self.stock) - 1)
+            return replace(self, waste=UNSEEN, stock=blanks, unseen=self.pool)
+        return replace(self, waste=self.stock[0], stock=self.stock[1:])
 
-    def _playable_card(self, source: int) -> Card:
+    def _play(self, source: int) -> Position:
         layout = self.variant.layout
         if isinstance(source, bool) or not hasattr(source, "__index__"):
             raise IllegalMoveError(f"a move is a {layout.pile_word}'s number or 'stock'")
@@ -187,7 +178,9 @@ class Position:
                 raise IllegalMoveError(f"{layout.pile_word} {source} is still covered")
             raise IllegalMoveError(f"{card} is covered by {' and '.join(covers)}")
         if self.accepts(card):
-            return card
+            columns = list(self.columns)
+            columns[source - 1] = columns[source - 1][:-1]
+            return replace(self, columns=tuple(columns), waste=card)
         if self.waste is None:
             raise IllegalMoveError(f"there is no waste card for {card} yet: draw first")
         if UNSEEN in (card, self.waste):
