@@ -6,9 +6,8 @@ import json
 import re
 import tempfile
 from collections.abc import Callable, Iterator, Sequence, Sized
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from itertools import chain, groupby, islice
-from operator import itemgetter
 from typing import IO, TYPE_CHECKING, NamedTuple
 
 from golfsolve.dealing.shuffles import deck_of, opening
@@ -101,7 +100,7 @@ class DealFile:
         for count, entry in enumerate(self._entries(), 1):
             with _on_line(entry.line):
                 own = games_named(entry.text.encode()) if self._are_named else ()
-            positions = [_position(entry, variant) for variant in own or self.variants]
+                positions = [_position(entry, variant) for variant in own or self.variants]
             yield Deal(entry.line and count, entry.name, positions)
 
     def stored(self) -> "StoredDecks":
@@ -118,25 +117,30 @@ class DealFile:
         checksum, count = self._checksum, 0
         given = self._first[0].given if self._first else self._given
         checksum.update(str(given.order or DEFAULT_ORDER).encode())
-        with ExitStack() as stack:
+        stores: list[IO[bytes]] = []  # one for each shape, and then one for the names
+        try:
             with _temporary_disk_errors():
-                names, *stores = (_temporary_file(stack) for _ in range(len(readers) + 1))
+                stores.extend(tempfile.TemporaryFile() for _ in range(len(readers) + 1))  # noqa: SIM115
             for entry in self._entries():
-                decks = [as_deck(_deck(entry, variant)) for variant in readers.values()]
+                records = [as_deck(_deck(entry, variant)) for variant in readers.values()]
+                records.append(json.dumps(entry.name).encode() + b"\n")
                 with _temporary_disk_errors():
-                    names.write(json.dumps(entry.name).encode() + b"\n")
-                    for deck, store in zip(decks, stores, strict=True):
-                        store.write(deck)
+                    for store, record in zip(stores, records, strict=True):
+                        store.write(record)
                 count += 1
             with _temporary_disk_errors():
-                for store in names, *stores:
+                for store in stores:
                     store.flush()
-            stack.pop_all()
+        except BaseException:
+            for store in stores:
+                with suppress(OSError):  # closing tries once more to write what the disk refused
+                    store.close()
+            raise
         if self._has_number_signs:
             checksum.update(b"#")  # a CSV of version 1.1 lacks those decks, and must not resume
-        by_shape = dict(zip(readers, stores, strict=True))
+        by_shape = dict(zip(readers, stores[:-1], strict=True))
         files = {variant: by_shape[shape] for variant, shape in shapes.items()}
-        return StoredDecks(f"file-{checksum.hexdigest()[:12]}", count, files, names)
+        return StoredDecks(f"file-{checksum.hexdigest()[:12]}", count, files, names=stores[-1])
 
     def _entries(self) -> Iterator[_Entry]:
         """Yield the text of each deal, and add every byte of the file to the checksum."""
@@ -243,9 +247,8 @@ class DealFile:
         if has_suits:
             suited = [n for n, cards in enumerate(spelled) if cards and cards[0][1:]]
             return suited[0], suited[-1] + 1
-        are_cards = [bool(cards) and cards != (GAP,) for cards in spelled]
-        runs = [[n for n, _ in run] for _, run in groupby(enumerate(are_cards), itemgetter(1))]
-        run = max((run for run in runs if are_cards[run[0]]), key=len, default=[0])
+        runs = groupby(range(len(words)), lambda n: spelled[n] not in ((), (GAP,)))
+        run = max((list(run) for are_cards, run in runs if are_cards), key=len, default=[0])
         first, count = run[0], sum(map(len, spelled[run[0] : run[-1] + 1]))
         if may_have_a_name and _is_long(range(count), self.variants[0]):
             sizes = _deck_sizes(self.variants[0])
@@ -294,8 +297,7 @@ def _sound_deck(entry: _Entry, variant: Variant) -> list[Card] | None:
 def _position(entry: _Entry, variant: Variant) -> Position:
     if deck := _sound_deck(entry, variant):
         return opening(variant, deck)
-    with _on_line(entry.line):
-        return read_board(entry.text, variant, given=entry.given)
+    return read_board(entry.text, variant, given=entry.given)
 
 
 @contextmanager
@@ -356,15 +358,3 @@ def _temporary_disk_errors() -> Iterator[None]:
     except OSError as error:
         cause = f"cannot keep the decks in a temporary file: {error.strerror}"
         raise RunError(f"{cause}. TMPDIR can name another folder") from None
-
-
-def _temporary_file(stack: ExitStack) -> IO[bytes]:
-    """Open a temporary file that the stack will close."""
-    file = tempfile.TemporaryFile()  # noqa: SIM115
-
-    @stack.callback
-    def discard() -> None:
-        with suppress(OSError):  # closing tries once more to write what the disk refused
-            file.close()
-
-    return file
