@@ -178,7 +178,7 @@ def _written_moves(content: str | bytes, variant: Variant) -> list[_Move]:
     else:
         lines = list(typed_lines(_HASHED_NUMBER.sub("column ", text)))
         picked = _from_black_hole_solver(lines) or pasted_moves(lines, variant)
-        moves = _from_lines(lines if picked is None else picked, variant)
+        moves = _from_lines(picked, variant)
     if len(moves) > MOST_MOVES:
         raise InputError(f"no game has over {MOST_MOVES} moves", moves[MOST_MOVES].line)
     return moves
@@ -365,11 +365,9 @@ def _json_move(item: Any, number: int, variant: Variant) -> list[_Move]:
         return _from_lines([(0, str(item))], variant)
     fields = item if isinstance(item, dict) else {}
     source, named, shows = fields.get("from"), fields.get("card"), fields.get("shows", [])
-    words = [] if named in (None, UNSEEN) else [named]
-    words += shows if isinstance(shows, list) else [None]
-    cards = [read_card(word) if isinstance(word, str) else None for word in words]
-    card = cards.pop(0) if named not in (None, UNSEEN) else None
+    words = [named, *shows] if isinstance(shows, list) else [named, None]
+    card, *cards = (read_card(word) if isinstance(word, str) else None for word in words)
     is_move = type(source) is int or source == "stock" or (source is None and card)
-    if not is_move or not all(cards) or (card is None) != (named in (None, UNSEEN)):
+    if not (is_move and all(cards) and (card or named in (None, UNSEEN))):
         raise InputError(f'move {number} of its JSON is not like {{"from": 3, "card": "7H"}}')
     return [_Move(source, card, None), *(_Move(None, each, None, is_shown=True) for each in cards)]

@@ -37,13 +37,6 @@ def pasted_board(lines: Lines, variant: Variant, is_prose: Callable[[str], bool]
     return None
 
 
-def pasted_moves(lines: Lines, variant: Variant) -> Lines | None:
-    """Return the rows of this game's moves, or None if the text is not an answer."""
-    if any(_RUN_TABLE.match(text) for _, text in lines):
-        return _own_runs(_own_answer(lines, variant), variant)
-    return None
-
-
 def _is_about(variant: Variant, text: str) -> bool:
     """Say whether a line starts with the title of this game."""
     return text.lstrip().startswith(f"{variant.title}: ")
@@ -61,9 +54,14 @@ def _own_answer(lines: Lines, variant: Variant) -> Lines:
     return own[0]
 
 
-def _own_runs(lines: Lines, variant: Variant) -> Lines:
-    """Return the rows of the only table of runs, or of the one under this game's title."""
-    lines = [line for line in lines if line[1].strip()]
+def pasted_moves(lines: Lines, variant: Variant) -> Lines:
+    """Return the rows of an answer's only table of runs, or of the one under this game's title.
+
+    A text that is not an answer is returned whole.
+    """
+    if not any(_RUN_TABLE.match(text) for _, text in lines):
+        return lines
+    lines = [line for line in _own_answer(lines, variant) if line[1].strip()]
     tables = [n for n, (_, text) in enumerate(lines) if _RUN_TABLE.match(text)]
     if len(tables) > 1:
         tables = [n for n in tables if n and _is_about(variant, lines[n - 1][1])]
