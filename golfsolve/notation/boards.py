@@ -106,8 +106,7 @@ def _read(text: str, variant: Variant, hidden: bool, given: Arrangement) -> Posi
     page = Page(text, variant)
     for number, line in enumerate(text.split("\n"), 1):
         given = decks.obeying(line, number, given, variant) or given
-    lines = [line for line in page.lines if line.words]
-    if not lines and not any(line.count for line in page.lines):
+    if not any(line.words or line.count for line in page.lines):
         if not re.search(r"(?m)^[^#\n]*\w", text):
             raise InputError("there are no cards in it")
         raise InputError(f"found no board: {_ACCEPTED}. The {SPELLING}")
@@ -156,7 +155,7 @@ def _from_labels(page: Page, hidden: bool, given: Arrangement) -> _Written:
     if stock:
         written.stock = _read_pile(page, stock)
         if stock[0].count is None and not page.is_a_programs:
-            _refuse_a_short_stock(written, page.variant, page.entries(*stock), stock[0].number)
+            _refuse_a_short_stock(page, written, stock)
     open_to = {each: replace(written, columns=columns) for each, columns in tableaus.items()}
     if any(each.order for each in open_to):
         return _settle(open_to, page.variant, "the tableau is one list, so its order is not known")
@@ -237,14 +236,13 @@ def _is_one_list(page: Page, lines: Sequence[Line], given: Arrangement) -> bool:
 
     A list may be wrapped over several lines only if its order is given.
     """
-    layout, count = page.variant.layout, sum(bool(line.words) for line in lines)
+    layout, written = page.variant.layout, [line for line in lines if line.words]
     usual = (layout.piles, layout.height) if layout.is_columns else (len(layout.row_widths),)
     sizes = layout.size, len(page.variant.face_up - {layout.size})
-    is_one_line = count == 1 and page.size(*lines) in sizes
+    is_one_line = len(written) == 1 and page.size(*lines) in sizes
     is_wrapped = given.order is not None and page.size(*lines) == layout.size
-    written = [line for line in lines if line.words]
     is_marked = has_header(page, written) or has_numbers(page, written)
-    return (is_one_line or is_wrapped) and count not in usual and not is_marked
+    return (is_one_line or is_wrapped) and len(written) not in usual and not is_marked
 
 
 def _read_pile(page: Page, lines: Sequence[Line]) -> list[Entry]:
@@ -289,19 +287,18 @@ def _is_a_count(page: Page, number: str, label: Line, rest: _Written, hidden: bo
     raise InputError(f"the stock's {number} could be a count or a card: {advice}", label.number)
 
 
-def _refuse_a_short_stock(
-    written: _Written, variant: Variant, typed: list[Entry], line: int
-) -> None:
+def _refuse_a_short_stock(page: Page, written: _Written, lines: Sequence[Line]) -> None:
     """Refuse a short stock beside a whole tableau, since it may list only the cards seen so far."""
-    tableau, stock = sum(map(len, written.columns)), written.stock or []
+    variant, stock = page.variant, page.entries(*lines)
+    tableau = sum(map(len, written.columns))
     missing = variant.cards_dealt - tableau - len(written.waste or []) - len(stock)
-    is_stated = written.unseen is not None or any(entry.card in (GAP, UNSEEN) for entry in typed)
+    is_stated = written.unseen is not None or any(entry.card in (GAP, UNSEEN) for entry in stock)
     if tableau == variant.tableau_size and written.waste and missing > 0 and not is_stated:
         raise InputError(
             f"the stock lists {len(stock)} of its {variant.stock_size} cards, and no card has been "
             f"played. If you have not seen the other {missing}, write ?? for each. If they were "
             "drawn, list the whole waste pile, with its top card last",
-            line,
+            lines[0].number,
         )
 
 
@@ -541,7 +538,7 @@ def _position(written: _Written, variant: Variant, hidden: bool) -> Position:
     face_down = sum(entry.card == UNSEEN for entry in tableau)
     if written.stock is None:
         missing = len(unseen) - face_down - variant.out_of_play
-        stock = _implied_stock(written, missing, variant, hidden)
+        stock = (UNSEEN,) * _implied_stock_size(written, missing, variant, hidden)
     _check_waste(written, len(tableau), len(stock), variant)
     blanks = face_down + stock.count(UNSEEN)
     spare = len(unseen) - blanks - variant.out_of_play
@@ -584,12 +581,10 @@ def _drop_filler_suit(written: _Written, variant: Variant) -> None:
         notice("every card has the same suit, so only the ranks are read")
 
 
-def _implied_stock(
-    written: _Written, missing: int, variant: Variant, hidden: bool
-) -> tuple[Card, ...]:
-    """Return the stock of a board that has no stock line, and leaves `missing` cards for it."""
+def _implied_stock_size(written: _Written, missing: int, variant: Variant, hidden: bool) -> int:
+    """Count the stock of a board that has no stock line, and leaves `missing` cards for it."""
     if missing <= 0 or not variant.stock_size:
-        return ()
+        return 0
     unaccounted = f"{counted(missing, 'card')} unaccounted for"
     if not hidden:
         raise InputError(
@@ -599,7 +594,7 @@ def _implied_stock(
     if missing > (most := variant.stock_size + (not written.waste)):
         advice = "say how many it has, as in 'Stock: 9 cards', or list the whole waste pile"
         raise InputError(f"{unaccounted}, but the stock holds at most {most}: {advice}")
-    return (UNSEEN,) * missing
+    return missing
 
 
 def _check_waste(written: _Written, in_tableau: int, in_stock: int, variant: Variant) -> None:

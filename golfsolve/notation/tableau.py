@@ -6,8 +6,7 @@ follows from the lines' lengths. If those fit both, both are returned, for the u
 
 import math
 from collections.abc import Callable, Sequence
-from functools import partial
-from itertools import chain, repeat
+from itertools import chain
 from typing import TypeAlias
 
 from golfsolve.errors import InputError, counted, option
@@ -270,7 +269,7 @@ def _as_places(page: Page, lines: Sequence[Line], given: Arrangement) -> Piles:
     """Read each line as a row of places: from the top, unless the lengths show the other way."""
     widths = page.variant.layout.row_widths
     upward = [_row(page, line, width) for line, width in zip(lines[::-1], widths, strict=False)]
-    rows = [*map(partial(_row, page), lines, chain(widths, repeat(0)))]
+    rows = [_row(page, line, widths[n] if n < len(widths) else 0) for n, line in enumerate(lines)]
 
     def fits(rows: Piles) -> bool:
         pairs = zip(rows, widths, strict=False)
