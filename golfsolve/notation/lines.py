@@ -100,7 +100,7 @@ class Page:
     @property
     def is_a_programs(self) -> bool:
         """Whether the labels are black-hole-solver's, whose format leaves nothing open."""
-        labels = {line.label for line in self.lines if line.pile} - {"unseen"}
+        labels = {line.label for line in self.lines if line.label} - {"unseen"}
         return labels in ({"foundations"}, {"foundations", "talon"})
 
     def _cards(self, word: str) -> tuple[Card, ...]:
@@ -146,6 +146,10 @@ def _split(text: str, variant: Variant) -> list[Line]:
         line = _labelled(number, part, lines)
         if not has_begun and not line.pile and _is_title(line, joins_ranks):
             notice(f"line {number}, {quoted(part.strip())}, is read as a title")
+            # It may be a mistyped label, so the cards below must not continue the pile above.
+            above = [each for each in lines if each.pile]
+            if above and (above[-1].words or part.rstrip().endswith(":")):
+                lines.append(Line(number, "", [], "tableau"))
         elif is_in_list and lines:  # a program wraps a list anywhere
             lines[-1].words += line.words
         elif line.words or line.pile or not _COUNT.match(part):

@@ -472,3 +472,16 @@ def test_a_jack_and_a_king_count_as_two_cards_in_a_wrapped_stock():
     columns = "\n".join(["A2345"] * 4 + ["6789T"] * 3)
     position = Position.parse(f"Waste: 6\nStock: KKKJJJJK\nQQQQ789T\n{columns}", "B")
     assert "".join(position.stock) == "KKKJJJJKQQQQ789T"
+
+
+@pytest.mark.parametrize("typo", ["Stok:", "DrawX pile:", "Reserve cards"])
+def test_cards_under_a_mistyped_label_never_join_the_pile_above(typo):
+    deal = Position.from_seed(1004, "tripeaks")
+    rows = deal.text().splitlines()[2:]
+    waste, stock = f"Waste: {deal.waste}", " ".join(deal.stock)
+    for tableau in rows, [f"Row {n}: {row}" for n, row in enumerate(rows, 1)]:
+        with pytest.raises(InputError):
+            Position.parse(lines(waste, typo, stock[:30], stock[30:], "", *tableau), "tripeaks")
+        titled = lines(waste, typo, *tableau, f"Stock: {stock}")
+        remarked = lines("Stock:", "next card first", stock, waste, *tableau)
+        assert Position.parse(titled, "tripeaks") == Position.parse(remarked, "tripeaks") == deal
