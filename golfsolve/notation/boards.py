@@ -341,7 +341,7 @@ def _as_deck(
     if len(entries) < len(cells):
         cells, entries = cells & variant.face_up, without_gaps(entries)
     if len(entries) < len(cells):
-        raise InputError("with cards gone, write a line for each row", entries[0].line)
+        raise InputError("with cards gone, write a line for each row", groups[0][0].line)
     dealt = {}
     for order in _orders_open(variant, list(map(len, groups)), cells, given):
         indexes = [index for index in written_order(variant, order) if index in cells]
@@ -413,7 +413,9 @@ def _orders_open(
         forms = {order.tableau for order in shaped}
         forms -= {"rows-up"} if "rows" in forms else set()  # where both fit, rows go from the top
         plain = [order for order in shaped if order.tableau in forms and is_conventional(order)]
-        return plain if plain and len(forms) == 1 else shaped
+        # A line of the stock may be as long as one of the tableau, and so pass for it.
+        starts = {start(order, range(variant.tableau_size)) for order in shaped}
+        return plain if plain and len(forms) == len(starts) == 1 else shaped
     if variant.face_down and cells == variant.face_up:  # by convention, the waste card is last
         return [order for order in every if order[1:] == ("waste", "stock")]
     return [order for order in every if has_lines(order, [sum(shape(order))])] or every

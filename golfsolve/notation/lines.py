@@ -285,6 +285,8 @@ def numbered(line: Line) -> Numbered | None:
     """Split off the number or the colon that a line starts with, if it does."""
     if not (start := _NUMBER.match(line.text) or re.match(r"\s*()()(:)", line.text)):
         return None
+    if start[1] and len(line.words) == 1 and read_cards(line.words[0].text):
+        return None  # `T5` alone is a Ten and a Five
     text = re.sub("^[,;\t]", "", line.text[start.end() :])
     wrapped = [word for word in line.words if word.line != line.number]
     rest = Line(line.number, text, _words(text, line.number) + wrapped)

@@ -5,7 +5,7 @@ from itertools import permutations, zip_longest
 from pprint import pformat
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from golfsolve import InputError, Position
@@ -74,6 +74,7 @@ def any_writing(draw):
     cards = deck_line(position, read_order(form)).split()[: layout.size]
     widths = [len(line) for line in tableau_lines(layout, form)]
     has_shape = choose(True, False) and (form != "rows-up" or widths != widths[::-1])
+    assume(layout.piles > 1 or form != "rows-up")  # one list of it has the length of its column
     rest = iter(cards)
     tableau = [[next(rest) for _ in range(width)] for width in widths] if has_shape else [cards]
     waste = [position.waste] * bool(position.waste)
@@ -283,3 +284,13 @@ def test_two_foundations_are_refused():
     game = "black-hole+17x6+decks=2"
     error = refusal("solve", FILES / "two-foundations.txt", "-v", game)
     assert "line 1: the waste has 2 cards, but only one pile is supported" in error
+
+
+def test_a_stock_as_long_as_the_tableau_is_never_taken_for_it():
+    position = Position.from_seed(7, "B+4x3+stock=12")
+    tableau = " ".join(deck_line(position, Order()).split()[:12])
+    stock = " ".join(position.stock)
+    assert not read_or_choose(f"{stock}\n{position.waste}\n{tableau}", position)
+    covers = Position.from_seed(7, "row@c......+rule=B+stock=7")
+    text = f"{' '.join(covers.stock)}\n{covers.waste}\n{' '.join(covers.cells().values())}"
+    assert not read_or_choose(text, covers)

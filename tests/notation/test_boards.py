@@ -370,6 +370,7 @@ def brought(draw, position, pile):
         body = [label.format(n) + row for n, row in enumerate(rows, 1)]
     elif form == "numbered":
         label = choose("{}: ", "{}. ", "Col {}) ", "Column #{}: ", "pile {} ", "{},")
+        assume(label != "{}," or layout.piles > layout.height)  # or these could be its rows
         columns = enumerate(position.columns, 1)
         body = [label.format(n) + (spell(cards) or choose("empty", "-")) for n, cards in columns]
     elif form == "header":
@@ -424,7 +425,7 @@ def test_an_opening_with_one_token_damaged_is_never_misread(seed, name, data):
         st.sampled_from(["{0}X", "1{0}", "{0}{0}", "{0} {0}", "{0} 7", "ß", "%", "AS", "99"])
     )
     damaged = text[: token.start()] + damage.format(token[0]) + text[token.end() :]
-    assume("Column 7 #" not in damaged)  # that is an empty column and a comment
+    assume(not re.search("Column (7 |1)#", damaged))  # that is an empty column and a comment
     with contextlib.suppress(InputError):
         assert ranks(Position.parse(damaged, name)) == ranks(position)
 
@@ -485,3 +486,14 @@ def test_cards_under_a_mistyped_label_never_join_the_pile_above(typo):
         titled = lines(waste, typo, *tableau, f"Stock: {stock}")
         remarked = lines("Stock:", "next card first", stock, waste, *tableau)
         assert Position.parse(titled, "tripeaks") == Position.parse(remarked, "tripeaks") == deal
+
+
+def test_a_line_of_gaps_alone_is_refused():
+    with pytest.raises(InputError, match="line 1: with cards gone"):
+        Position.parse("- " * 10, "tripeaks", hidden_stock=True)
+
+
+@pytest.mark.parametrize("first", ["T5", "t95"])
+def test_ranks_that_are_run_together_after_a_ten_are_no_label(first):
+    text = lines("Waste: 4", "Stock: -", first, "KQ", "J2")
+    assert ranks(Position.parse(text, "B+3x3", columns=True))[:3] == [first.upper(), "KQ", "J2"]
