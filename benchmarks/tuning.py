@@ -33,7 +33,7 @@ CORRECTED = {
     "planner": dict.fromkeys(
         ["C+must-play", "C+5x5+stock=12", "C+stock=10", "escalator+stock=15"], 200
     ),
-    "face-up": {"double-golf": 200, "panther-creek": 60, "C+8x8+decks=2+stock=25": 40},
+    "face-up": {"double-golf": 1000, "panther-creek": 200, "C+8x8+decks=2+stock=25": 100},
     "face-down": {"tripeaks": 1500, "elevator": 500, TWIN_PEAKS: 500, "C+face-down": 150},
 }
 ROUNDS, TRIED, KEPT = 24, 30, 7

@@ -63,7 +63,7 @@ _NEAREST = 1e-4  # the closest that an estimate may come to 0 or 1, which only a
 # is added to their log odds. `benchmarks/tuning.py` fits these weights to the expert's real wins.
 # It gives -0.4 for the last, where -0.5 matches the wins in a far larger sample of TriPeaks.
 # The focused lattice needs none, since its value is what the expert achieves.
-CORRECTIONS = {"planner": (1.47, 0.22), "face-up": (0.34, 0.064), "face-down": (0.56, -0.5)}
+CORRECTIONS = {"planner": (1.47, 0.22), "face-up": (0.6, 0.013), "face-down": (0.56, -0.5)}
 # A trivial view, on which `prepare` runs each method to load its kernels.
 _TINY = Position(CLASSIC[0], (("5",), *[()] * 6), "4", ("6",), stock_hidden=True)
 
