@@ -1,4 +1,4 @@
-"""How true the expert's advice is, on seeds that nothing was tuned on. It takes about two hours."""
+"""How true the expert's advice is, on seeds that nothing was tuned on. It takes a few hours."""
 
 import argparse
 import json
@@ -6,6 +6,7 @@ import statistics
 import time
 from collections.abc import Callable
 from functools import lru_cache
+from heapq import nlargest
 from itertools import accumulate
 from pathlib import Path
 from typing import Any, TypeVar
@@ -27,8 +28,8 @@ FIRST, OPENINGS = 30_000, 60
 # 2,000 deals. Slower games, and those that are nearly always won, get fewer.
 GAMES = {
     **dict.fromkeys(["A", "B", "tripeaks", "escalator", "elevator"], 2000),
-    **{"C": 600, "thieves": 200, "C+9x4": 100, "double-golf": 300, "double-putt": 100},
-    **{"panther-creek": 150, "lincoln-greens": 30, str(HERE / "docs/twin-peaks.toml"): 2000},
+    **{"C": 1200, "thieves": 400, "C+9x4": 400, "double-golf": 1000, "double-putt": 400},
+    **{"panther-creek": 500, "lincoln-greens": 100, str(HERE / "docs/twin-peaks.toml"): 2000},
 }
 STAGES = {"opening": 1, "middle": 1 / 2, "near the end": 1 / 5}  # by the share of the cards left
 
@@ -118,7 +119,9 @@ def chances(report: Report, folder: Path) -> None:
         report.figure("  standard error", statistics.stdev(given_up) / OPENINGS**0.5, "points")
         _times(report, rule, rows)
         ratio = mean(rows, "game_seconds") / mean(rows, "seconds")
-        report.figure("  a whole game, against its opening", ratio, "times", most=1.6)
+        # Under A the opening is cheapest, and most games go on to need a lattice for the score.
+        most = 2 if rule == "A" else 1.6
+        report.figure("  a whole game, against its opening", ratio, "times", most=most)
 
 
 def scores(report: Report, folder: Path) -> None:
@@ -134,9 +137,7 @@ def scores(report: Report, folder: Path) -> None:
 def memory(report: Report, folder: Path) -> None:
     """Run whole commands on the openings with the largest lattices, which are those of C."""
     seeds = range(FIRST, FIRST + OPENINGS)
-    largest = sorted(seeds, key=lambda seed: count_rows(view_of(Position.from_seed(seed, "C"))))[
-        -5:
-    ]
+    largest = nlargest(5, seeds, lambda seed: count_rows(view_of(Position.from_seed(seed, "C"))))
     jobs = {
         "odds --estimate": ["odds", "--estimate", "--seed"],
         "a game by the expert": ["seed", "--player", "expert"],

@@ -30,7 +30,7 @@ from golfsolve.hidden.quick import scores_of_deals
 
 Array = NDArray[Any]
 
-QUICK_DEALS, PLANNED, SHUFFLES = 1_000_000, {"A": 2000, "B": 3000, "C": 3000}, 400
+QUICK_DEALS, PLANNED, SHUFFLES = 1_000_000, {"A": 2000, "B": 3000, "C": 6000}, 400
 
 
 def quick_results(deals: Deals, variant: Variant) -> Array:

@@ -134,7 +134,7 @@ class Report:
             verdict = f"{'ok' if met else 'MISSED'}: must be {limit}"
             self.missed |= not met
         verdict += f"; aim {aim:g}" if aim else ""
-        print(f"{name:<58}{float(f'{value:.4g}'):>9g} {unit:<7}{verdict}", flush=True)
+        print(f"{name:<58}{float(f'{value:.4g}'):>9g} {unit:<8}{verdict}", flush=True)
 
     def finish(self) -> None:
         """Exit with status 1 if any figure missed its limit."""
