@@ -78,6 +78,7 @@ def first_advice(checkout: Path) -> float:
     """Return the seconds until `play`, on a terminal, has given its advice and asks for a move."""
     began = time.perf_counter()
     with pexpect.spawn(GOLFSOLVE[0], [*GOLFSOLVE[1:], *PLAY], cwd=checkout, timeout=120) as play:
+        play.delaybeforesend = None  # or pexpect would add a pause of its own
         play.expect("> ")
         if b"Chance to win" not in play.before:  # it gives advice only when asked
             play.sendline("hint")
