@@ -106,9 +106,9 @@ class Adviser:
             self._experts[variant] = Expert(variant, self._heartbeat)
         return self._experts[variant]
 
-    def prepare(self, view: Position) -> None:
+    def prepare(self, view: Position, in_full: bool = True) -> None:
         """Load every kernel that advice can need from this view on, so that no move waits."""
-        self._expert(view.variant).prepare(view)
+        self._expert(view.variant).prepare(view, in_full)
 
     def odds(self, view: Position, goal: Goal) -> Odds:
         if not view.legal_moves():

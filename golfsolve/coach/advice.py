@@ -81,7 +81,7 @@ class Coach:
 
     # Advice
 
-    def prepare(self) -> None:
+    def prepare(self, in_full: bool) -> None:
         """Load every kernel that this game can need, so that no move waits for one to compile."""
         from golfsolve.search.searcher import Searcher
         from golfsolve.search.shortest import load_kernels
@@ -90,7 +90,7 @@ class Coach:
         Searcher(start.variant).prepare()
         load_kernels(start.variant)
         if start.stock_hidden:
-            self._expert.prepare(start)
+            self._expert.prepare(start, in_full)
 
     def think_ahead(self) -> None:
         """Work out what a hint or the review will need. Another thread may call this."""

@@ -155,9 +155,9 @@ class Session:
     def has_more_holes(self) -> bool:
         return self.round is not None and self.round.hole < self.round.holes
 
-    def prepare(self) -> None:
-        """Load the kernels that any game of this session can need."""
-        Coach([self._dealt(Origin(None, 0))], "win").prepare()
+    def prepare(self, in_full: bool = True) -> None:
+        """Load the kernels that any game of this session can need, or else those needed soon."""
+        Coach([self._dealt(Origin(None, 0))], "win").prepare(in_full)
 
     def read(self, line: str) -> Reply:
         """Act on a typed line. A line that is refused leaves the game unchanged."""

@@ -78,8 +78,11 @@ class Expert:
         self._sees_no_win = False  # in the lattice that was kept last
         self._sure_wins = SureWins(variant, heartbeat)
 
-    def prepare(self, view: Position) -> None:
-        """Load the kernels of every method that this view, or any after it, can need."""
+    def prepare(self, view: Position, in_full: bool) -> None:
+        """Load the kernels of every method that this view, or any after it, can need.
+
+        Unless `in_full`, leave out the lattice if it can serve only once more cards are seen.
+        """
         Searcher(view.variant).prepare()
         ExactPlan(_TINY, "win")
         if view.pool:
@@ -87,7 +90,7 @@ class Expert:
             endgame.endgame_values(_TINY, "win", 0)
         if view.pool and not _fits_planner(view):
             rank_by_playouts(_TINY, "win")
-        if view.pool and not view.variant.must_play:
+        if view.pool and not view.variant.must_play and (in_full or not view.unseen):
             Lattice([_TINY], "win", no_progress, focused=True)
 
     def choose(self, view: Position, goal: Goal) -> Source:

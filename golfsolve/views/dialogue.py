@@ -84,7 +84,9 @@ class _Screen:
         self._session, self._background = session, ThreadPoolExecutor(1)
         self._can_redraw = at_terminal() and os.environ.get("TERM") != "dumb"
         self._has_drawn = False
-        self._prepare_once = cache(partial(with_spinner, "Getting ready", session.prepare))
+        prepare = partial(session.prepare, in_full=not self._can_redraw)
+        self._prepare_once = cache(partial(with_spinner, "Getting ready", prepare))
+        self._prepare_the_rest = cache(partial(self._background.submit, session.prepare))
 
     def show(self, message: Sequence[str], reply: Reply, is_new: bool) -> None:
         """Show what a line did, and the table. As plain lines, that comes only if it `is_new`.
@@ -96,6 +98,8 @@ class _Screen:
             self._draw(coaching.turn(session, message, is_thinking=True))
             self._draw(self._turn(message))
             self._background.submit(coach.think_ahead)
+            if coach.game.steps:
+                self._prepare_the_rest()
             return
         show(*message)
         if is_new and not (coach and coach.view.needs == ["stock"]):  # there the prompt says all
