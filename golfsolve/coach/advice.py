@@ -82,13 +82,17 @@ class Coach:
     # Advice
 
     def prepare(self, in_full: bool) -> None:
-        """Load every kernel that this game can need, so that no move waits for one to compile."""
-        from golfsolve.search.searcher import Searcher
-        from golfsolve.search.shortest import load_kernels
+        """Load every kernel that this game can need, so that no move waits for one to compile.
 
+        Unless `in_full`, leave out those that can serve only once more cards are seen.
+        """
         start = self.attempt.as_seen.start
-        Searcher(start.variant).prepare()
-        load_kernels(start.variant)
+        if in_full or not start.stock_hidden:
+            from golfsolve.search.searcher import Searcher
+            from golfsolve.search.shortest import load_kernels
+
+            Searcher(start.variant).prepare()
+            load_kernels(start.variant)
         if start.stock_hidden:
             self._expert.prepare(start, in_full)
 

@@ -1,4 +1,7 @@
-"""What each line typed to `play` does."""
+"""What each line typed to `play` does.
+
+The readers of boards and files are imported where they are used, so a dealt game starts sooner.
+"""
 
 import os
 import random
@@ -13,7 +16,6 @@ from golfsolve.analysis.aims import Challenge, find_challenge
 from golfsolve.coach import typed
 from golfsolve.coach.advice import Coach, can_be_won
 from golfsolve.coach.attempt import Attempt, Origin, Round
-from golfsolve.coach.saved_games import SavedGame, read_saved_game, saved_text
 from golfsolve.coach.typed import Board, TypedBoard, where_named
 from golfsolve.errors import (
     AmbiguousError,
@@ -33,8 +35,6 @@ from golfsolve.game.rules import Goal
 from golfsolve.game.validation import require_complete
 from golfsolve.game.variants import Variant
 from golfsolve.game.view import lists_its_stock, view_of
-from golfsolve.notation.boards import read_board
-from golfsolve.notation.deal_files import games_named
 from golfsolve.notation.decks import UNSTATED, Arrangement
 from golfsolve.notation.seeds import PYSOL_NUMBER, numbered_deal, read_number, settle_seed
 from golfsolve.notation.text import LONGEST_LINE
@@ -89,6 +89,8 @@ class Settings:
 
     def read_board(self, content: str | bytes) -> Board:
         """Read a board's text, and return a first try at it, with any notices."""
+        from golfsolve.notation.boards import read_board
+
         notices: list[str] = []
         is_hidden = not (self.peek or self.as_dealt)
         with notices_to(notices.append):
@@ -231,6 +233,9 @@ class Session:
 
     def open(self, file: str, content: bytes) -> None:
         """Start from the contents of a saved game or a board."""
+        from golfsolve.coach.saved_games import read_saved_game
+        from golfsolve.notation.deal_files import games_named
+
         settings = self.settings
         if not (saved := read_saved_game(content, settings.variant, settings.peek)):
             if settings.holes:
@@ -395,6 +400,8 @@ class Session:
         notice(f"Saved {'the round' if self.round else moves} in {name}.")
 
     def _content(self) -> bytes:
+        from golfsolve.coach.saved_games import SavedGame, saved_text
+
         tries, settings = self._in_game("save").tries, self.settings
         saved = SavedGame(tries, self.origin, self.round, settings.goal, settings.remove)
         return saved_text(saved).encode()

@@ -11,7 +11,6 @@ from golfsolve.game.cards import UNSEEN, Card, could_be, plural, rank_of
 from golfsolve.game.history import History, Location
 from golfsolve.game.position import Position
 from golfsolve.game.variants import Variant
-from golfsolve.notation.moves import UnnamedCardError, read_moves
 from golfsolve.notation.words import GAP, SPELLING, join_cards, read_card, read_cards
 
 _MOST_LINES = 200
@@ -147,6 +146,8 @@ def read_turned_up(text: str, position: Position) -> list[Card]:
 
 def read_typed_moves(text: str, attempt: Attempt) -> History:
     """Read one or more moves, and return them as a game from the current position."""
+    from golfsolve.notation.moves import UnnamedCardError, read_moves  # slow to import
+
     text, real, view = _spaced_draw(text), attempt.history.now, attempt.as_seen.now
     if attempt.number > 1 and _draws_remembered_card(text, view):
         return History(real).after("stock")
