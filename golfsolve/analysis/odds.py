@@ -70,10 +70,8 @@ def odds_along(
     except RunError as error:
         way_out = f"{option('estimate', True)} gives a quick answer in little memory"
         raise RunError(f"{error}: {way_out}") from None
-    # A review has no use for the order of moves that all lose, which takes a lattice to find.
     return [
-        adviser.with_ties_broken(view, goal, own) if own.value or len(views) == 1 else own
-        for view, own in zip(views, found, strict=True)
+        adviser.with_ties_broken(view, goal, own) for view, own in zip(views, found, strict=True)
     ]
 
 

@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 import naive
 from golfsolve import InputError, Move, Position, odds, review, simulate, solve
 from golfsolve.game.view import view_of
+from golfsolve.notation.games import find_variant
 from positions import RNGS, positions
 from running import DATA, answers, golfsolve
 
@@ -76,6 +77,13 @@ def test_a_game_that_cannot_be_won_is_judged_by_the_naive_score(start, rng):
         position = position.after(moves[-1])
     found = {each.move: each.cost for each in review(start, moves).score_mistakes}
     assert {move: found.get(move, 0) for move in costs} == pytest.approx(costs, abs=1e-4)
+
+
+def test_the_leftmost_play_of_a_lost_game_can_be_a_mistake():
+    columns = ((), (), ("9C", "JC", "TD"), ("TH",), ("TC", "KC"), ("JH",), ())
+    start = Position(find_variant("A"), columns, "QS", ("4H", "AS", "2S", "6S", "3S"))
+    [mistake] = review(start, [5]).score_mistakes
+    assert (mistake.better, mistake.cost) == (Move(6, "JH"), pytest.approx(4))
 
 
 @pytest.mark.slow
