@@ -105,7 +105,7 @@ class Adviser:
         return self._experts[variant]
 
     def prepare(self, view: Position, in_full: bool = True) -> None:
-        """Load every kernel that advice can need from this view on, so that no move waits."""
+        """Load the kernels that advice can need from this view on, as `Expert.prepare` does."""
         self._expert(view.variant).prepare(view, in_full)
 
     def odds(self, view: Position, goal: Goal) -> Odds:
@@ -123,7 +123,7 @@ class Adviser:
         advice = exactly({move.source: move.value for move in exact.moves})
         if exact.value:
             advice = self._expert(view.variant).with_sure_wins(view, goal, advice)
-        elif exact.moves[1:]:
+        elif len(exact.moves) > 1:
             by_score = (move.source for move in self.odds(view, "score").moves)
             advice = exactly(dict.fromkeys(by_score, 0.0))
         return _odds(view, goal, advice)

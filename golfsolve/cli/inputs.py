@@ -89,6 +89,7 @@ class Start:
     given: Arrangement
 
     def read(self, hidden_stock: bool = False) -> Position:
+        """Deal the seed, or read the board. `hidden_stock` reads a board as a view."""
         if self.file is None and self.seed is not None:
             return numbered_deal(self.seed, self.variant, self.shuffle)
         if self.file is None or self.seed is not None:

@@ -111,7 +111,10 @@ def _game_named(name: str) -> Variant:
 @options.shuffle
 @options.player
 @options.goal(help="What --player expert plays for. The solver plays for score.  [default: win]")
-@options.budget(help=f"Settle for a hole's best score in this many positions.  {options.NO_LIMIT}")
+@options.budget(
+    help="Settle for the best score found after searching this many positions of a hole.  "
+    + options.NO_LIMIT
+)
 @options.as_json
 def course(
     holes: int,

@@ -99,7 +99,9 @@ _csv = options.together(
     click.option("--force", is_flag=True, help="Replace an output file that exists."),
 )
 _PLOT_HELP = "Draw charts to a PNG, SVG or PDF file. It needs the extra `plot`."
-_plot = click.option("--plot", type=options.FILE, help=f"{_PLOT_HELP} --resume redraws our own.")
+_plot = click.option(
+    "--plot", type=options.FILE, help=f"{_PLOT_HELP} --resume redraws a chart that golfsolve made."
+)
 
 
 @dataclass

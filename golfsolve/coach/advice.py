@@ -106,11 +106,12 @@ class Coach:
         """Return the value of each move, or None while a card is still to be named."""
         if self.view.needs:
             return None
-        if not ((wanted := self.still_wanted) and (self.is_over or self.line())):
-            return self._odds_of(self.view, self.goal)
-        if self.is_over:
+        wanted = self.still_wanted
+        if wanted and self.is_over:
             return Odds(float(self.is_won), ())
-        return self._solver.challenge_odds(self.view, wanted)
+        if wanted and self.line():
+            return self._solver.challenge_odds(self.view, wanted)
+        return self._odds_of(self.view, self.goal)
 
     def _odds_of(self, view: Position, goal: Goal) -> Odds:
         if (view, goal) not in self._odds:

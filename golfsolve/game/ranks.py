@@ -99,9 +99,11 @@ class Fits(NamedTuple):
 
 @cache
 def fits_of(variant: Variant) -> Fits:
+    """Return a game's tables of which ranks go on which. They are shared: change only a copy."""
     pairs, ranks = np.zeros((RANK_CODES, RANK_CODES), np.bool_), np.arange(RANK_CODES)
     pairs[:KINDS, :KINDS] = [[variant.accepts(w, r) for r in range(KINDS)] for w in range(KINDS)]
     beside = (ranks + np.array([[-1], [1]])) % RANK_COUNT
+    # `pairs` is by the waste's rank and then a card's, so its transpose gives each card's hosts.
     bits = (each @ (1 << ranks.astype(np.int64)) for each in (pairs, pairs.T))
     is_beside = (each[ranks, beside] & (ranks < RANK_COUNT) for each in (pairs, pairs.T))
     return Fits(*bits, *(np.where(each, beside, NO_CARD).astype(np.uint8) for each in is_beside))

@@ -27,7 +27,8 @@ class ImpossibleError(InputError):
 def check_piles(variant: Variant, piles: Sequence[Sequence[Card]]) -> None:
     """Raise an ImpossibleError unless the piles fit the game's layout and deck.
 
-    `waste` is its top card or the whole pile, and `unseen` is what the `??` cards might be.
+    The piles are the columns or places, then the waste (its top card or all of it), the stock, and
+    last the unseen cards, which are what the `??` cards might be.
     """
     *columns, waste, stock, unseen = piles
     _check_tableau(variant, columns)

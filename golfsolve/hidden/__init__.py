@@ -24,6 +24,7 @@ class Advice(NamedTuple):
 
 
 def exactly(values: Values) -> Advice:
+    """Return advice in which every move's value is exact."""
     return Advice("exact", values, frozenset(values))
 
 

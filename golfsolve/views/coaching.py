@@ -278,8 +278,9 @@ def _hints(coach: Coach, odds: Odds) -> list[str]:
 def _end_of_game(coach: Coach) -> list[str]:
     """Return the result, the review of a first try, and what a retry could still do."""
     start, best = coach.attempt.as_seen.start, coach.best_possible()
-    lines, is_peeking = [_result(coach)], coach.attempt.number == 1 and not start.unknown_count
-    if (start.stock_hidden or is_peeking) and (review := coach.review()):
+    lines, is_first_try = [_result(coach)], coach.attempt.number == 1
+    can_be_judged = start.stock_hidden or (is_first_try and not start.unknown_count)
+    if can_be_judged and (review := coach.review()):
         lines += fair_review_lines(start, review, coach.goal, _MISTAKES_LISTED)
     if best and not coach.challenge:
         verdict = [] if coach.is_won else [f"this deal {_DEAL_VERDICTS[best.status]}"]

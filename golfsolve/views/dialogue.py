@@ -84,6 +84,8 @@ class _Screen:
         self._session, self._background = session, ThreadPoolExecutor(1)
         self._can_redraw = at_terminal() and os.environ.get("TERM") != "dumb"
         self._has_drawn = False
+        # At a terminal only the first move's kernels load at once, and the rest in the background.
+        # `cache` makes each of the two happen only once.
         prepare = partial(session.prepare, in_full=not self._can_redraw)
         self._prepare_once = cache(partial(with_spinner, "Getting ready", prepare))
         self._prepare_the_rest = cache(partial(self._background.submit, session.prepare))
